@@ -1,0 +1,145 @@
+// Package proc starts every child process of git twoengines. A child has a
+// deadline and its own process group, gets TERM and then KILL, and is stopped
+// even when we are killed first.
+package proc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"time"
+)
+
+// grace is how long a child has between TERM and KILL, and how long we read
+// output that a background process of a finished child still holds open.
+const grace = 2 * time.Second
+
+// ErrNotFound means the program is not on PATH.
+var ErrNotFound = exec.ErrNotFound
+
+// Mode says how closely a child is watched.
+type Mode int
+
+const (
+	// Guarded children share their group with a watchdog that ends the whole
+	// group when we die.
+	Guarded Mode = iota
+	// Brief children end by themselves once our pipes close, so they need no watchdog.
+	Brief
+	// Foreground children stay in our group, which lets them ask for a
+	// password on the terminal and receive its Ctrl-C.
+	Foreground
+)
+
+// Cmd describes one child process.
+type Cmd struct {
+	Name    string
+	Args    []string
+	Dir     string
+	Env     []string // nil means Environ()
+	Stdin   io.Reader
+	Stdout  io.Writer
+	Stderr  io.Writer
+	Timeout time.Duration // required
+	Mode    Mode
+}
+
+// Shell returns a command that runs script in dir, where a failure anywhere in
+// a pipeline fails the pipeline.
+func Shell(script, dir string, timeout time.Duration) Cmd {
+	return Cmd{Name: "bash", Args: []string{"-o", "pipefail", "-c", script}, Dir: dir, Timeout: timeout}
+}
+
+// ExitError reports a child that ended with a status other than zero.
+type ExitError struct {
+	Status int // 128+n after signal n, as shells report it
+}
+
+func (e *ExitError) Error() string { return fmt.Sprintf("exit status %d", e.Status) }
+
+// TimeoutError reports a child that was stopped at its deadline.
+type TimeoutError struct {
+	After time.Duration
+}
+
+func (e *TimeoutError) Error() string { return fmt.Sprintf("timed out after %s", e.After) }
+
+// Status returns the exit status that err reports, or -1 if it reports none.
+func Status(err error) int {
+	if err == nil {
+		return 0
+	}
+	if exit, ok := errors.AsType[*ExitError](err); ok {
+		return exit.Status
+	}
+	return -1
+}
+
+// Installed reports whether the program is on PATH.
+func Installed(name string) bool {
+	_, err := exec.LookPath(name)
+	return err == nil
+}
+
+// Run runs the child to its end. The error is an *ExitError, a *TimeoutError,
+// the cause of ctx's cancellation, or the reason the child could not start.
+func Run(ctx context.Context, c Cmd) error {
+	child, err := Start(ctx, c)
+	if err != nil {
+		return err
+	}
+	return child.Wait()
+}
+
+// Child is a running process. Wait must be called exactly once.
+type Child struct {
+	cmd     *exec.Cmd
+	group   *group
+	stopped func() error
+	cancel  context.CancelFunc
+}
+
+// Start starts the child without waiting for it.
+func Start(ctx context.Context, c Cmd) (*Child, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, c.Timeout, &TimeoutError{After: c.Timeout})
+	cmd := exec.CommandContext(ctx, c.Name, c.Args...)
+	cmd.Dir, cmd.Env = c.Dir, c.Env
+	if cmd.Env == nil {
+		cmd.Env = Environ()
+	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, c.Stdout, c.Stderr
+	cmd.WaitDelay = grace
+
+	group, err := startInGroup(cmd, c.Mode)
+	if err != nil {
+		if cause := context.Cause(ctx); cause != nil {
+			err = cause
+		}
+		cancel()
+		return nil, err
+	}
+	return &Child{cmd: cmd, group: group, cancel: cancel, stopped: func() error { return context.Cause(ctx) }}, nil
+}
+
+// Wait waits for the child, then ends whatever it left running in its group.
+func (c *Child) Wait() error {
+	defer c.cancel()
+	err := c.cmd.Wait()
+	stopped := c.stopped()
+	c.group.end(stopped != nil)
+
+	exit, failed := errors.AsType[*exec.ExitError](err)
+	switch {
+	case err == nil:
+		return nil
+	case stopped != nil:
+		return stopped
+	case failed:
+		return &ExitError{Status: exitStatus(exit)}
+	case errors.Is(err, exec.ErrWaitDelay):
+		return nil // the child succeeded; only its leftovers held the output open
+	}
+	return err
+}

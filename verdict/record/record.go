@@ -1,0 +1,157 @@
+// Package record defines the evidence that git twoengines keeps in git notes
+// and its one-line encoding. docs/record-format.md is the specification: a
+// line that a released version wrote stays readable for ever.
+package record
+
+import "time"
+
+// Kind says what a record is about.
+type Kind string
+
+// The kinds of record.
+const (
+	KindTest    Kind = "test"
+	KindCheck   Kind = "check"
+	KindReview  Kind = "review"
+	KindFinding Kind = "finding"
+	KindWaiver  Kind = "waiver"
+	KindBuilt   Kind = "built"
+)
+
+// Result is the word that follows the kind. A finding's is its Severity.
+type Result string
+
+// The results, in the order of the kinds that take them.
+const (
+	Pass            Result = "PASS"
+	Fail            Result = "FAIL"
+	Accept          Result = "ACCEPT"
+	ChangesRequired Result = "CHANGES REQUIRED"
+	Withdrawn       Result = "WITHDRAWN"
+	Waived          Result = "WAIVED"
+	Revoked         Result = "REVOKED"
+	Committed       Result = "COMMITTED"
+)
+
+// Record is one line of evidence. Of Run, Review, Finding and Waiver, the one
+// that belongs to Kind is set.
+type Record struct {
+	Time   time.Time `json:"time"` // for people; decisions never order by it
+	Kind   Kind      `json:"kind"`
+	Result Result    `json:"result"`
+
+	Run     *Run     `json:"run,omitempty"` // tests and checks
+	Review  *Review  `json:"review,omitempty"`
+	Finding *Finding `json:"finding,omitempty"`
+	Waiver  *Waiver  `json:"waiver,omitempty"`
+	Builder string   `json:"builder,omitempty"` // built records
+
+	By       string   `json:"by"`                 // "Name <email>" of whoever ran the tool
+	Replaces []string `json:"replaces,omitempty"` // ids of the records this one saw and supersedes
+	Base     string   `json:"base,omitempty"`     // start of the range a review or range check covered
+	Tip      string   `json:"tip,omitempty"`      // the landed tip it ran against; empty before a first push
+	Tree     string   `json:"tree,omitempty"`
+	Commit   string   `json:"commit"`
+	Nonce    string   `json:"-"` // tells apart identical runs in one second
+
+	ID        string `json:"id"`                  // digest of all the above, set by Seal and Parse
+	Signature string `json:"signature,omitempty"` // id of the blob that holds the signature
+	body      string // the stored bytes before the id
+}
+
+// Run is what a test or check command did.
+type Run struct {
+	Name     string        `json:"name,omitempty"` // checks only
+	Tests    int           `json:"tests"`          // zero when the output gave no count
+	Took     time.Duration `json:"took_ns"`
+	Command  string        `json:"command"`
+	Exit     int           `json:"exit"`
+	Why      string        `json:"why,omitempty"` // what failed it, beyond its exit status
+	CountRE  string        `json:"count_re,omitempty"`
+	MinTests int           `json:"min_tests"`
+	Setup    string        `json:"setup,omitempty"`
+	Isolated bool          `json:"isolated"`
+}
+
+// Review is one verdict on Base..Commit, from one engine or a cross-checked pair.
+type Review struct {
+	Engines  []string      `json:"engines"`
+	Builders []string      `json:"builders"`
+	Summary  string        `json:"summary"`
+	Round    int           `json:"round"`
+	Stalled  int           `json:"stalled"` // rounds in a row that left no fewer findings open
+	Took     time.Duration `json:"took_ns"`
+	Usage    []Usage       `json:"usage"`
+	Sandbox  string        `json:"sandbox,omitempty"` // set when the reviewer could do more than read
+	Prompt   string        `json:"prompt,omitempty"`  // the file that replaced the built-in instructions
+
+	Binary       []string `json:"binary,omitempty"`   // paths listed to the reviewer by name only
+	Excluded     []string `json:"excluded,omitempty"` // likewise
+	MoreUnseen   int      `json:"more_unseen,omitempty"`
+	ExcludeRules []string `json:"exclude_rules,omitempty"` // the patterns in force, if any path matched
+
+	Fixed    []string `json:"fixed,omitempty"`    // keys of earlier findings it was shown and did not raise
+	Findings []string `json:"findings,omitempty"` // record ids, so that a lost line is noticed
+	Report   string   `json:"report,omitempty"`   // id of the blob that holds the full report
+}
+
+// Builders that are not engines.
+const (
+	Human          = "human"
+	UnknownBuilder = "unknown"
+)
+
+// Usage is what one engine spent, as far as its CLI says. Zero means not reported.
+type Usage struct {
+	Engine       string  `json:"engine"`
+	Model        string  `json:"model,omitempty"`
+	Calls        int     `json:"calls"`
+	InputTokens  int     `json:"input_tokens"` // cached ones included
+	CachedTokens int     `json:"cached_tokens"`
+	OutputTokens int     `json:"output_tokens"`
+	CostUSD      float64 `json:"cost_usd"`
+}
+
+// Severity ranks a finding.
+type Severity string
+
+// The severities, worst first.
+const (
+	Blocker   Severity = "blocker"
+	ShouldFix Severity = "should-fix"
+	Nit       Severity = "nit"
+)
+
+// MessageFile is the File of a finding about a commit message, not the code.
+const MessageFile = "COMMIT_MESSAGE"
+
+// Finding is one problem that a review raised.
+type Finding struct {
+	Key      string   `json:"id"` // the short id people type; the same in every round
+	Severity Severity `json:"severity"`
+	Blocks   bool     `json:"blocks"`
+	File     string   `json:"file,omitempty"`
+	Line     int      `json:"line,omitempty"`
+	Title    string   `json:"title"`
+	Scenario string   `json:"scenario,omitempty"`
+	Anchor   string   `json:"-"` // digest of the source line, which survives a move
+
+	RaisedBy    []string `json:"raised_by"`
+	ConfirmedBy string   `json:"confirmed_by,omitempty"`
+	DisputedBy  string   `json:"disputed_by,omitempty"`
+	Dispute     string   `json:"dispute,omitempty"` // the disputing engine's reason
+}
+
+// What a waiver can name besides a finding's key.
+const (
+	WaivePolicy = "policy"
+	WaiveReview = "review"
+)
+
+// Waiver is a person's decision to go on despite something.
+type Waiver struct {
+	Of     string `json:"of"` // a finding's key, WaivePolicy or WaiveReview
+	Reason string `json:"reason"`
+	Who    string `json:"who"`              // who decided; By differs once a later review restates it
+	Origin string `json:"origin,omitempty"` // id of the record that a restated waiver repeats
+}
