@@ -1,0 +1,152 @@
+package engine
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/git-twoengines/verdict/record"
+)
+
+// answerTool is the tool through which Claude gives an answer that has a schema.
+const answerTool = "StructuredOutput"
+
+// claudeEvent is a line of Claude Code's stream-json output.
+type claudeEvent struct {
+	Type    string `json:"type"`
+	Subtype string `json:"subtype"` // of a result: "success" even after an API error
+
+	Model string   `json:"model"` // system/init
+	Tools []string `json:"tools"`
+
+	ErrorStatus int `json:"error_status"` // system/api_retry
+
+	Message struct { // assistant
+		Content []claudeBlock `json:"content"`
+	} `json:"message"`
+
+	IsError          *bool           `json:"is_error"` // result
+	APIErrorStatus   int             `json:"api_error_status"`
+	Errors           []string        `json:"errors"`
+	Result           string          `json:"result"`
+	StructuredOutput json.RawMessage `json:"structured_output"`
+	CostUSD          float64         `json:"total_cost_usd"`
+	Usage            struct {
+		Input      int `json:"input_tokens"`
+		CacheRead  int `json:"cache_read_input_tokens"`
+		CacheWrite int `json:"cache_creation_input_tokens"`
+		Output     int `json:"output_tokens"`
+	} `json:"usage"`
+}
+
+type claudeBlock struct {
+	Type  string `json:"type"`
+	Text  string `json:"text"`
+	Name  string `json:"name"`
+	Input struct {
+		FilePath string `json:"file_path"`
+		Pattern  string `json:"pattern"`
+	} `json:"input"`
+}
+
+type claudeTranscript struct {
+	req      Request
+	usage    record.Usage
+	confined bool   // the init line listed only tools that read
+	prose    string // the last thing said outside the answer tool
+	trouble  string
+	result   *claudeEvent
+}
+
+func (t *claudeTranscript) event(line []byte) error {
+	var e claudeEvent
+	// Events we do not know may give a field another type; the rest is still filled in.
+	err := json.Unmarshal(line, &e)
+	switch {
+	case e.Type == "system" && e.Subtype == "init":
+		if err != nil {
+			return fmt.Errorf("printed a list of tools that cannot be read: %w", err)
+		}
+		return t.start(e)
+	case e.Type == "system" && e.Subtype == "api_retry":
+		t.trouble = "no answer from the API"
+		if e.ErrorStatus != 0 {
+			t.trouble = fmt.Sprintf("HTTP %d", e.ErrorStatus)
+		}
+		t.req.report("retrying:", t.trouble)
+	case e.Type == "assistant":
+		for _, block := range e.Message.Content {
+			t.block(block)
+		}
+	case e.Type == "result":
+		t.finish(e)
+	}
+	return nil
+}
+
+func (t *claudeTranscript) start(e claudeEvent) error {
+	t.usage.Model = cmp.Or(e.Model, t.usage.Model)
+	allowed := append(strings.Split(claudeTools, ","), answerTool)
+	for _, tool := range e.Tools {
+		if !slices.Contains(allowed, tool) {
+			return fmt.Errorf("stopped, because it started with the tool %s although only %s were allowed "+
+				"(check for a wrapper script or managed settings that add tools)", tool, claudeTools)
+		}
+	}
+	t.confined = e.Tools != nil
+	return nil
+}
+
+func (t *claudeTranscript) block(b claudeBlock) {
+	switch {
+	case b.Type == "text" && strings.TrimSpace(b.Text) != "":
+		t.prose = b.Text
+	case b.Type == "thinking":
+		t.req.report("thinking", "")
+	case b.Name == "Read":
+		t.req.report("reading", b.Input.FilePath)
+	case b.Name == "Grep" || b.Name == "Glob":
+		t.req.report("searching for", b.Input.Pattern)
+	}
+}
+
+func (t *claudeTranscript) finish(e claudeEvent) {
+	t.result = &e
+	t.usage.InputTokens = e.Usage.Input + e.Usage.CacheRead + e.Usage.CacheWrite
+	t.usage.CachedTokens, t.usage.OutputTokens, t.usage.CostUSD = e.Usage.CacheRead, e.Usage.Output, e.CostUSD
+	t.trouble = ""
+	if e.failed() {
+		t.trouble = cmp.Or(strings.TrimSpace(e.Result+"\n"+strings.Join(e.Errors, "\n")), e.Subtype)
+		if e.APIErrorStatus != 0 {
+			t.trouble += fmt.Sprintf(" (HTTP %d)", e.APIErrorStatus)
+		}
+	}
+}
+
+func (e *claudeEvent) failed() bool { return e.IsError == nil || *e.IsError }
+
+func (t *claudeTranscript) complaint() string { return t.trouble }
+
+func (t *claudeTranscript) answer() (string, error) {
+	switch {
+	case t.result == nil:
+		return "", errCut
+	case t.result.failed():
+		return "", errors.New("failed")
+	case !t.confined:
+		return "", errors.New("did not list its tools, so it may have had more than read access")
+	}
+	structured, text := string(t.result.StructuredOutput), strings.TrimSpace(t.result.Result)
+	switch {
+	case structured != "" && structured != "null":
+		return structured, nil
+	case t.req.Schema == "" && text != "":
+		return text, nil
+	case text != "" || t.prose != "":
+		return "", proseError(cmp.Or(text, t.prose))
+	}
+	return "", errEmpty
+}

@@ -1,0 +1,59 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"example.com/git-twoengines/runner/proc"
+)
+
+// janitor removes a folder once its stdin closes, which happens however we
+// die. It waits for the engine to be stopped first.
+const janitor = `trap '' HUP INT; read -r _; rm -rf -- "$0"; sleep 1; rm -rf -- "$0"`
+
+// scratchDir makes a private folder for a call of at most timeout. The folder
+// may hold tokens, so it is removed even if we are killed before remove runs.
+func scratchDir(ctx context.Context, timeout time.Duration) (dir string, remove func(), err error) {
+	parent, err := filepath.Abs(os.TempDir())
+	if err == nil {
+		dir, err = os.MkdirTemp(parent, "twoengines-engine-")
+	}
+	if err != nil {
+		return "", nil, fmt.Errorf("make a temporary folder (set TMPDIR to a writable one): %w", err)
+	}
+	dismiss, err := startJanitor(ctx, dir, timeout)
+	if err != nil {
+		_ = os.Remove(dir)
+		return "", nil, fmt.Errorf("start bash to watch over %s: %w", dir, err)
+	}
+	return dir, func() {
+		_ = os.RemoveAll(dir)
+		dismiss()
+	}, nil
+}
+
+func startJanitor(ctx context.Context, dir string, timeout time.Duration) (dismiss func(), err error) {
+	stdin, lifeline, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer stdin.Close()
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	child, err := proc.Start(ctx, proc.Cmd{
+		Name: "bash", Args: []string{"-c", janitor, dir}, Dir: filepath.Dir(dir),
+		Stdin: stdin, Timeout: timeout + 2*probeTimeout, Mode: proc.Brief,
+	})
+	if err != nil {
+		cancel()
+		_ = lifeline.Close()
+		return nil, err
+	}
+	return func() {
+		cancel()
+		_ = child.Wait()
+		_ = lifeline.Close()
+	}, nil
+}
