@@ -1,0 +1,99 @@
+// Package patch turns git's diff output into what a reviewer is shown. Git is
+// asked to treat every file as text, and this package decides what is not:
+// nothing a commit can do to its files makes readable code vanish unannounced.
+package patch
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Limits bounds what Read keeps.
+type Limits struct {
+	MaxBytes int                    // of reviewable diff; zero means DefaultMaxBytes
+	Exclude  func(path string) bool // may be nil
+}
+
+// DefaultMaxBytes is the size above which a diff is refused.
+const DefaultMaxBytes = 4 << 20
+
+// Patch is a diff made fit to read. Paths are exact; all else is printable UTF-8.
+type Patch struct {
+	Files    []File
+	Binary   []string // not shown, or in Files with their readable text only
+	Excluded []string
+}
+
+// File is the change to one path. A change of type is a deletion, then an addition.
+type File struct {
+	Path    string
+	OldPath string // set for renames and copies
+	Change  Change
+	Header  string // from "diff --git" to the first hunk
+	Hunks   []Hunk
+}
+
+// Change says what happened to a file.
+type Change string
+
+// The changes.
+const (
+	Added    Change = "added"
+	Deleted  Change = "deleted"
+	Modified Change = "modified"
+	Renamed  Change = "renamed"
+	Copied   Change = "copied"
+)
+
+// Hunk is an "@@" line and the lines under it, each with its line break.
+type Hunk struct {
+	Text             string
+	OldLine, NewLine int // where it starts
+}
+
+// Size is the number of bytes a reviewer reads for f.
+func (f File) Size() int {
+	size := len(f.Header)
+	for _, hunk := range f.Hunks {
+		size += len(hunk.Text)
+	}
+	return size
+}
+
+// TooLargeError reports a diff above Limits.MaxBytes.
+type TooLargeError struct {
+	Bytes, MaxBytes int
+	Largest         []FileSize
+	Unfinished      bool // Read gave up early, so the sizes are lower bounds
+}
+
+// FileSize is one file's share of a diff.
+type FileSize struct {
+	Path  string
+	Bytes int
+}
+
+func (e *TooLargeError) Error() string {
+	var b strings.Builder
+	atLeast := ""
+	if e.Unfinished {
+		atLeast = "at least "
+	}
+	fmt.Fprintf(&b, "the diff is too large to review: %s%d bytes, and the limit is %d. Its largest files:\n", atLeast, e.Bytes, e.MaxBytes)
+	for _, file := range e.Largest {
+		fmt.Fprintf(&b, "  %10d  %s\n", file.Bytes, Name(file.Path))
+	}
+	b.WriteString("List generated files under review.exclude in .twoengines.toml, split the change,\n" +
+		"or raise the limit: git config twoengines.review.max-diff-bytes <bytes>")
+	return b.String()
+}
+
+func (e *TooLargeError) add(path string, bytes int) {
+	const named = 5
+	e.Bytes += bytes
+	e.Largest = append(e.Largest, FileSize{path, bytes})
+	slices.SortStableFunc(e.Largest, func(a, b FileSize) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	e.Largest = e.Largest[:min(named, len(e.Largest))]
+}

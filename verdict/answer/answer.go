@@ -1,0 +1,152 @@
+// Package answer reads what a reviewing engine said and merges what two of
+// them said. It is strict in one direction: an answer that could be read in
+// two ways is an error, never an accept.
+package answer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/git-twoengines/verdict/record"
+)
+
+// Answer is one engine's reply. It asks for changes if any finding blocks.
+type Answer struct {
+	Summary  string
+	Findings []record.Finding // Key is the engine's unverified claim to repeat an earlier finding
+	Checks   []Check          // cross-checks only
+}
+
+// Check is an engine's view of one of the other engine's findings. Findings
+// are numbered from 1, as in the prompt.
+type Check struct {
+	Finding   int
+	Confirmed bool // otherwise disputed
+	SameAs    int  // the engine's own finding that it duplicates, or 0
+	Reason    string
+}
+
+// Parse reads the reply to a review prompt.
+func Parse(text string) (Answer, error) {
+	s, err := read(text)
+	if err != nil {
+		return Answer{}, err
+	}
+	if s.verdict == "" {
+		return Answer{}, errors.New("the answer has no verdict")
+	}
+	s.Checks = nil
+	return s.settle(), nil
+}
+
+// ParseCrossCheck reads the reply of an engine that was shown own findings of
+// its own and others of the other engine. An ordinary answer is accepted, and
+// confirms and disputes nothing.
+func ParseCrossCheck(text string, own, others int) (Answer, error) {
+	s, err := read(text)
+	if err != nil {
+		return Answer{}, err
+	}
+	if s.verdict == "" && s.Checks == nil {
+		return Answer{}, errors.New("the answer has neither checks nor a verdict")
+	}
+	seen := map[int]bool{}
+	for _, check := range s.Checks {
+		switch {
+		case check.Finding < 1 || check.Finding > others:
+			return Answer{}, fmt.Errorf("the answer checks finding %d, which it was not shown", check.Finding)
+		case check.SameAs < 0 || check.SameAs > own:
+			return Answer{}, fmt.Errorf("the answer names its own finding %d, which does not exist", check.SameAs)
+		case seen[check.Finding]:
+			return Answer{}, fmt.Errorf("the answer checks finding %d twice", check.Finding)
+		}
+		seen[check.Finding] = true
+	}
+	if slices.ContainsFunc(s.Checks, func(c Check) bool { return c.Confirmed }) {
+		return s.Answer, nil // a confirmed finding explains a request for changes
+	}
+	return s.settle(), nil
+}
+
+// Blocks reports whether any of findings blocks.
+func Blocks(findings []record.Finding) bool {
+	return slices.ContainsFunc(findings, func(f record.Finding) bool { return f.Blocks })
+}
+
+// statement is an answer with the verdict it claims, if any.
+type statement struct {
+	Answer
+	verdict record.Result
+}
+
+func read(text string) (statement, error) {
+	text = strings.ToValidUTF8(strings.TrimPrefix(text, "\uFEFF"), "\uFFFD")
+	text = strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
+	if text == "" {
+		return statement{}, errors.New("the answer is empty")
+	}
+	if start, ok := findObject(text); ok {
+		return readJSON(text[:start], text[start:])
+	}
+	return readText(text)
+}
+
+// settle gives a request for changes something that a person can fix or waive.
+func (s statement) settle() Answer {
+	if s.verdict == record.ChangesRequired && !Blocks(s.Findings) {
+		f := newFinding(record.Blocker, "", 0, cmp.Or(s.Summary, "Changes required, with no reason given"), "")
+		s.Findings = append(s.Findings, f)
+	}
+	return s.Answer
+}
+
+// newFinding keeps a title to one short line and moves the rest to the scenario.
+func newFinding(severity record.Severity, file string, line int, title, scenario string) record.Finding {
+	const maxTitle = 200
+	title, scenario = strings.TrimSpace(title), strings.TrimSpace(scenario)
+	if title == "" {
+		title, scenario = cmp.Or(scenario, "No description given"), ""
+	}
+	short, _, _ := strings.Cut(title, "\n")
+	if runes := []rune(short); len(runes) > maxTitle {
+		short = string(runes[:maxTitle]) + "..."
+	}
+	if short != title {
+		scenario = strings.TrimSpace(title + "\n" + scenario)
+	}
+	return record.Finding{
+		Severity: severity, Blocks: severity != record.Nit,
+		File: strings.TrimPrefix(file, "./"), Line: max(line, 0),
+		Title: strings.TrimSpace(short), Scenario: scenario,
+	}
+}
+
+func parseSeverity(word string) (record.Severity, error) {
+	switch normalize(word) {
+	case "BLOCKER", "HIGH", "P0", "P1":
+		return record.Blocker, nil
+	case "SHOULD FIX", "MEDIUM", "P2":
+		return record.ShouldFix, nil
+	case "NIT", "LOW", "P3":
+		return record.Nit, nil
+	}
+	return "", fmt.Errorf("unknown severity %.40q: want blocker, should-fix or nit", word)
+}
+
+func parseVerdict(words string) (record.Result, error) {
+	verdict := record.Result(normalize(words))
+	if verdict != record.Accept && verdict != record.ChangesRequired {
+		return "", fmt.Errorf("unknown verdict %.80q: want ACCEPT or CHANGES REQUIRED", words)
+	}
+	return verdict, nil
+}
+
+// normalize drops case, spacing and Markdown emphasis.
+func normalize(words string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToUpper(words), func(r rune) bool {
+		return strings.ContainsRune(" \t_-*`.[]", r)
+	}), " ")
+}
