@@ -36,34 +36,49 @@ func hasUTF16Mark(data []byte) bool {
 	return bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
 }
 
-// decodeUTF16 converts lines that git split at every 0x0A byte. That leaves
-// the other half of the line break at the start of the next line in
-// little-endian text, and at the end of the same line in big-endian text.
-func decodeUTF16(data []byte) ([]byte, bool) {
+// byteOrder works on lines that git split at every 0x0A byte. That leaves the
+// other half of a line break at the start of the next line in little-endian
+// text, and at the end of the same line in big-endian text.
+func byteOrder(data []byte) (bigEndian, isUTF16 bool) {
+	if hasUTF16Mark(data) {
+		return data[0] == 0xfe, true
+	}
+	const fewestNULs = 4
+	if bytes.Count(data, []byte{0}) < fewestNULs {
+		return false, false
+	}
 	little, big := bytes.Count(data, []byte("\n\x00")), bytes.Count(data, []byte("\x00\n"))
-	if bytes.HasPrefix(data, []byte{0}) {
+	switch startsFile := bytes.IndexByte(data, '\n')%2 == 0; {
+	case startsFile && data[0] == 0:
+		big++
+	case startsFile && data[1] == 0, data[0] == 0:
 		little++
 	}
-	if !hasUTF16Mark(data) && max(little, big)*2 <= bytes.Count(data, []byte("\n")) {
+	return big > little, max(little, big)*2 > bytes.Count(data, []byte("\n"))
+}
+
+// decodeUTF16 converts data line by line, if it is UTF-16 text.
+func decodeUTF16(data []byte) ([]byte, bool) {
+	bigEndian, ok := byteOrder(data)
+	if !ok {
 		return nil, false
 	}
-	bigEndian := data[0] == 0xfe || data[0] != 0xff && big > little
-
 	var text []byte
-	odd := 0
+	unprintable := 0
 	for line := range bytes.Lines(data) {
 		line = bytes.TrimSuffix(line, []byte("\n"))
+		start := len(text)
 		for _, r := range utf16.Decode(codeUnits(line, bigEndian)) {
 			if r == utf8.RuneError || !printable(r) && r != '\r' && r != '\uFEFF' {
-				if odd++; odd*100 > len(data) {
+				if unprintable++; unprintable*100 > len(data) {
 					return nil, false
 				}
 			}
 			text = utf8.AppendRune(text, r)
 		}
-		// Two ASCII letters decode as one Chinese character, which would hide them.
-		if hasASCIIRun(line) {
-			text = append(append(append(text, " <as bytes: "...), line...), '>')
+		// ASCII that only poses as UTF-16 decodes as Chinese, which would hide it.
+		if plain := bytes.ReplaceAll(line, []byte{0}, nil); hasASCIIRun(plain) && !bytes.Equal(ascii(plain), ascii(text[start:])) {
+			text = append(append(append(text, " <as bytes: "...), plain...), '>')
 		}
 		text = append(text, '\n')
 	}
@@ -101,4 +116,8 @@ func hasASCIIRun(line []byte) bool {
 		}
 	}
 	return false
+}
+
+func ascii(text []byte) []byte {
+	return slices.DeleteFunc(slices.Clone(text), func(c byte) bool { return c >= utf8.RuneSelf })
 }

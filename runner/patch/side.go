@@ -88,7 +88,8 @@ func (s *side) write(piece []byte, keep int) {
 
 func (s *side) endRun(keep int) {
 	if len(s.run) >= shownRun {
-		s.readable.write(append(s.run, "<binary>"...), keep)
+		s.readable.write(s.run, keep)
+		s.readable.write([]byte("<binary>"), keep)
 	}
 	s.run, s.runASCII = s.run[:0], 0
 }

@@ -12,7 +12,7 @@ import (
 
 // question is one call to make.
 type question struct {
-	label          string // "codex, part 2 of 3"
+	step           string // follows the engine's name: " (part 2 of 3)"
 	prompt, schema string
 	parse          func(string) (answer.Answer, error)
 }
@@ -24,26 +24,28 @@ type call struct {
 	answer answer.Answer
 }
 
-func (r *run) ask(ctx context.Context, e engine.Engine, q question, c *call) error {
+func (r *run) ask(ctx context.Context, reviewer Reviewer, q question, c *call) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+	c.label = reviewer.Name + q.step
 	tell := func(activity string) {
 		if r.Progress != nil {
 			r.progress.Lock()
 			defer r.progress.Unlock()
-			r.Progress(q.label + ": " + activity)
+			r.Progress(c.label + ": " + activity)
 		}
 	}
 	tell("reviewing")
 	var err error
-	c.label = q.label
-	c.reply, err = e.Ask(ctx, engine.Request{Prompt: q.prompt, Schema: q.schema, Dir: r.Dir, Activity: tell})
-	if err != nil {
-		return fmt.Errorf("%s: %w", q.label, err)
+	c.reply, err = reviewer.Engine.Ask(ctx, engine.Request{Prompt: q.prompt, Schema: q.schema, Dir: r.Dir, Activity: tell})
+	if err != nil && strings.HasPrefix(err.Error(), reviewer.Name+": ") {
+		return fmt.Errorf("%w%s", err, q.step)
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", c.label, err)
 	}
 	if c.answer, err = q.parse(c.reply.Text); err != nil {
-		return fmt.Errorf("%s: %w%s", q.label, err, ownWords(c.reply.Text))
+		return fmt.Errorf("%s: %w%s", c.label, err, ownWords(c.reply.Text))
 	}
 	tell("answered")
 	return nil

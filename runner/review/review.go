@@ -87,8 +87,8 @@ type exchange struct{ first, cross call }
 func (r *run) reviewPart(ctx context.Context, part int) error {
 	exchanges, text := r.parts[part], r.Prompts[part].Text()
 	err := r.eachReviewer(ctx, func(ctx context.Context, i int) error {
-		q := question{r.label(part, i), text, answer.Schema, answer.Parse}
-		return r.ask(ctx, r.Reviewers[i].Engine, q, &exchanges[i].first)
+		q := question{r.step(part), text, answer.Schema, answer.Parse}
+		return r.ask(ctx, r.Reviewers[i], q, &exchanges[i].first)
 	})
 	if err != nil || len(r.Reviewers) == 1 {
 		return err
@@ -102,10 +102,10 @@ func (r *run) reviewPart(ctx context.Context, part int) error {
 		if err != nil {
 			return err
 		}
-		q := question{r.label(part, i) + ", cross-check", text, answer.CrossCheckSchema, func(text string) (answer.Answer, error) {
+		q := question{r.step(part) + " (cross-check)", text, answer.CrossCheckSchema, func(text string) (answer.Answer, error) {
 			return answer.ParseCrossCheck(text, len(own), len(others))
 		}}
-		return r.ask(ctx, r.Reviewers[i].Engine, q, &exchanges[i].cross)
+		return r.ask(ctx, r.Reviewers[i], q, &exchanges[i].cross)
 	})
 }
 
@@ -117,11 +117,11 @@ func (r *run) eachReviewer(ctx context.Context, do func(context.Context, int) er
 	return group.Wait()
 }
 
-func (r *run) label(part, reviewer int) string {
+func (r *run) step(part int) string {
 	if len(r.Prompts) == 1 {
-		return r.Reviewers[reviewer].Name
+		return ""
 	}
-	return fmt.Sprintf("%s, part %d of %d", r.Reviewers[reviewer].Name, part+1, len(r.Prompts))
+	return fmt.Sprintf(" (part %d of %d)", part+1, len(r.Prompts))
 }
 
 func (r *run) findings() []record.Finding {
@@ -145,15 +145,15 @@ func (r *run) findings() []record.Finding {
 // summary puts the answers that ask for changes first, since views show its start.
 func (r *run) summary() string {
 	var blocking, clean, seen []string
-	for part, exchanges := range r.parts {
-		for i, e := range exchanges {
+	for _, exchanges := range r.parts {
+		for _, e := range exchanges {
 			text := e.first.answer.Summary
 			if text == "" || slices.Contains(seen, text) {
 				continue
 			}
 			seen = append(seen, text)
 			if len(r.parts) > 1 || len(exchanges) > 1 {
-				text = r.label(part, i) + ": " + text
+				text = e.first.label + ": " + text
 			}
 			if answer.Blocks(e.first.answer.Findings) {
 				blocking = append(blocking, text)

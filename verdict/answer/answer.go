@@ -65,9 +65,6 @@ func ParseCrossCheck(text string, own, others int) (Answer, error) {
 		}
 		seen[check.Finding] = true
 	}
-	if slices.ContainsFunc(s.Checks, func(c Check) bool { return c.Confirmed }) {
-		return s.Answer, nil // a confirmed finding explains a request for changes
-	}
 	return s.settle(), nil
 }
 

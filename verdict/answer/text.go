@@ -27,7 +27,7 @@ var patterns = sync.OnceValue(func() grammar {
 		id:      regexp.MustCompile(`\s*\[id:? *(\w+)\]`),
 		suspect: regexp.MustCompile(`(?i)^[^\pL]*` + grave + `[*_\x60]*(?:\s*(?:[,:;|\])(–—]|$)|\s+-|\s+\S+:\d)` +
 			`|^[^\pL]*(?:blocker|should-fix)\b|[\[(]` + grave + `[\])]|(?:severity|priority)\W+` + grave + `\b` +
-			`|:\d+\W+` + grave + `[*_]*\s*[,:|]`),
+			`|^[^\pL]*(?-i:CRITICAL|HIGH|MEDIUM|P[0-2])\s|:\d+\W+` + grave + `[*_]*\s*[,:|]`),
 		refusal:      regexp.MustCompile(`CHANGES[ _]REQUIRED|(?i:verdict\W+(?:is\W+)?(?:changes|reject))`),
 		refusalLine:  regexp.MustCompile(`(?im)^\W*verdict\W+changes`),
 		fencedObject: regexp.MustCompile("(?m)^[ \t]*```+\\w*\\s*\\{"),
@@ -43,7 +43,7 @@ func readText(text string) (statement, error) {
 	case s.verdict == "":
 		return statement{}, errors.New(`the answer is not a JSON object and has no line starting "Verdict:"`)
 	case s.verdict == record.Accept && !Blocks(s.Findings) &&
-		(patterns().refusal.MatchString(s.Summary) || patterns().answerKey.MatchString(s.Summary)):
+		(patterns().refusal.MatchString(text) || patterns().answerKey.MatchString(s.Summary)):
 		return statement{}, errTwoFaced
 	}
 	return s, nil
