@@ -18,18 +18,21 @@ const binaryExtensions = ".7z .a .aar .apk .avif .bmp .bz2 .class .db .deb .dll 
 
 // knownBinary reports whether data, which is mostly junk, is so by nature
 // rather than by padding. A signature is easy to put in front of a script, so
-// it counts only for native programs, and only where a name does not say otherwise.
+// it counts only for native programs, whose NUL in the first line stops a shell.
 func knownBinary(name string, data []byte) bool {
-	if bytes.HasPrefix(data, []byte("#!")) {
+	first, _, _ := bytes.Cut(data[:min(len(data), 80)], []byte("\n"))
+	command := bytes.Contains(first, []byte(" ")) && len(first) >= tellingLine && Visible(string(first)) == string(first)
+	if command || bytes.HasPrefix(first, []byte("#!")) {
 		return false
 	}
 	extension := strings.ToLower(path.Ext(name))
 	if slices.Contains(strings.Fields(binaryExtensions), extension) {
 		return true
 	}
-	unnamed := strings.Trim(extension, ".0123456789") == "" || extension == ".bin" || extension == ".out"
-	return unnamed && slices.ContainsFunc([]string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ\x90\x00"},
-		func(signature string) bool { return bytes.HasPrefix(data, []byte(signature)) })
+	plainName := strings.Trim(extension, ".0123456789") == "" || slices.Contains([]string{".bin", ".node", ".out", ".test"}, extension)
+	return plainName && bytes.Contains(first, []byte{0}) &&
+		slices.ContainsFunc([]string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ"},
+			func(signature string) bool { return bytes.HasPrefix(first, []byte(signature)) })
 }
 
 func hasUTF16Mark(data []byte) bool {

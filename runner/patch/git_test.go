@@ -144,6 +144,8 @@ func TestWhatTheReviewerSees(t *testing.T) {
 		"no-mark.ps1":   {"", encodeUTF16(payload+"\nexit\n", binary.LittleEndian), payload, false},
 		"fake-mark.sh":  {"", "\xff\xfe;" + payload + "\n", payload, false},
 		"wrong-mark.sh": {"", "\xff\xfe" + encodeUTF16(payload, binary.BigEndian), payload, false},
+		"sourced.png":   {"", payload + "\n" + junk(9000, 13), payload, true},
+		"fake-program":  {"", "\xca\xfe\xba\xbe\n" + payload + "\n" + junk(9000, 14), payload, true},
 		"now-text":      {junk(1<<20, 6), payload + "\n", "+" + payload, false},
 		"now-binary":    {"check_password\n", junk(1<<20, 7), "-check_password", true},
 		"padded.sh":     {"", payload + "\nexit\n" + junk(1<<20, 8), "+" + payload + "\n+exit\n", true},
