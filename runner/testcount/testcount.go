@@ -5,6 +5,7 @@ package testcount
 import (
 	"bytes"
 	"fmt"
+	"strings"
 
 	"example.com/git-twoengines/runner/lines"
 )
@@ -32,7 +33,10 @@ type Result struct {
 // Counter is an io.Writer for the merged stdout and stderr of one command.
 type Counter struct {
 	minTests int
+	custom   *customCount
 	splitter lines.Splitter
+	ledger   ledger
+	rules    *index
 	printed  bool
 }
 
@@ -41,7 +45,15 @@ func New(settings Settings) (*Counter, error) {
 	if settings.MinTests < 0 {
 		return nil, fmt.Errorf("min-tests is %d: use 1 or more, or 0 to turn the count check off", settings.MinTests)
 	}
-	return &Counter{minTests: settings.MinTests}, nil
+	c := &Counter{minTests: settings.MinTests}
+	if settings.CountRE != "" {
+		var err error
+		if c.custom, err = newCustomCount(settings.CountRE); err != nil {
+			return nil, err
+		}
+	}
+	c.rules = newIndex(&c.ledger)
+	return c, nil
 }
 
 // Write takes the next piece of output. It never fails.
@@ -51,16 +63,56 @@ func (c *Counter) Write(chunk []byte) (int, error) {
 }
 
 func (c *Counter) read(line []byte) {
+	c.ledger.line++
+	if len(line) == 0 {
+		return
+	}
 	c.printed = c.printed || len(bytes.TrimSpace(line)) > 0
+	c.rules.read(line)
+	if c.custom != nil {
+		c.custom.read(line)
+	}
 }
 
 // Finish ends the output and judges it.
 func (c *Counter) Finish() Result {
 	c.splitter.Flush(c.read)
-	if !c.printed && c.minTests > 0 {
-		return Result{Refusal: "the test command printed nothing: use a command that reports its tests"}
+	seen := c.ledger.outcome()
+	if c.custom != nil {
+		seen.ran = c.custom.tests
 	}
-	return Result{}
+	return Result{Tests: seen.ran, Runners: seen.runners, Refusal: c.refusal(seen)}
+}
+
+func (c *Counter) refusal(seen outcome) string {
+	runners := strings.Join(seen.runners, " and ")
+	switch {
+	case seen.failed:
+		return seen.culprit + " reported failures: fix them, and see that no pipe, ';' or '|| true' in the test command hides its exit status"
+	case c.minTests == 0:
+		return ""
+	case !c.printed:
+		return "the test command printed nothing, so nothing shows that a test ran: use a command that reports its tests, or set --min-tests 0"
+	case seen.unfinished:
+		return seen.culprit + " stopped before it had run all its tests: look in its output for a crash or an early exit"
+	case c.custom != nil && c.custom.notNumber != "":
+		return fmt.Sprintf("group 1 of --count-re matched %.40q, which is not a number: put the first parentheses around the count", c.custom.notNumber)
+	case seen.ran >= c.minTests:
+		return ""
+	case c.custom != nil && seen.ran == 0:
+		return "--count-re found no tests in the output: check the command's file list and filters, and that the expression fits its output"
+	case c.custom == nil && (seen.uncounted || runners == ""):
+		if c.minTests == 1 {
+			return ""
+		}
+		return fmt.Sprintf("the output does not show that %d tests ran, as --min-tests asks: set --count-re to count them (for go test, add -v)", c.minTests)
+	case seen.ran > 0:
+		return fmt.Sprintf("the test count is %d, below --min-tests %d: run the whole suite, or lower the minimum if tests were removed on purpose", seen.ran, c.minTests)
+	case seen.skipped > 0:
+		return runners + " skipped every test: remove the skips or supply what the tests need"
+	default:
+		return runners + " ran no tests: check the command's file list and filters, or set --count-re if another tool ran them"
+	}
 }
 
 // StripEscapes returns text without its terminal escape sequences.

@@ -1,0 +1,132 @@
+package testcount
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+)
+
+// format describes the output of one runner.
+type format struct {
+	name  string
+	words words
+	rules []rule
+}
+
+// rule picks out one kind of line. The byte tests come first, so that nearly
+// every line of a log is dismissed without a regular expression.
+type rule struct {
+	// starts lists prefixes separated by "|"; "0" stands for any digit.
+	starts string
+	// indented puts the prefix after one or more blanks.
+	indented bool
+	// ends is a suffix, and stands in for starts if that is empty.
+	ends string
+	// has is text that the line contains.
+	has string
+	// pattern, if set, must match the line.
+	pattern string
+	// do gets group 1 of the pattern, or else the line.
+	do func(r *reader, text []byte)
+}
+
+func formats() []format {
+	return []format{
+		pytest(), unittest(),
+		nodeTest(), mocha(), jest(), vitest(),
+		goTest(), goTestJSON(), gotestsum(),
+		tap(), batsPretty(), prove(),
+		rspec(), minitest(),
+		cargo(), phpunit(), ctest(),
+	}
+}
+
+// matcher is a rule bound to one of its prefixes and to a runner's reader.
+type matcher struct {
+	rule
+	prefix   string
+	reader   *reader
+	compiled *regexp.Regexp
+}
+
+// index finds the rules for a line by its first or last byte.
+type index struct {
+	byStart, byIndentedStart, byEnd [256][]*matcher
+}
+
+func newIndex(l *ledger) *index {
+	x := new(index)
+	for _, f := range formats() {
+		r := &reader{ledger: l, name: f.name, words: f.words}
+		for _, rule := range f.rules {
+			for prefix := range strings.SplitSeq(rule.starts, "|") {
+				x.add(&matcher{rule: rule, prefix: prefix, reader: r})
+			}
+		}
+	}
+	return x
+}
+
+func (x *index) add(m *matcher) {
+	table, keys := &x.byStart, "0123456789"
+	if m.indented {
+		table = &x.byIndentedStart
+	}
+	switch m.prefix {
+	case "":
+		table, keys = &x.byEnd, m.ends[len(m.ends)-1:]
+	case "0":
+		m.prefix = ""
+	default:
+		keys = m.prefix[:1]
+	}
+	for _, key := range []byte(keys) {
+		table[key] = append(table[key], m)
+	}
+}
+
+// read applies the rules to a line that is not empty.
+func (x *index) read(line []byte) {
+	table, text := &x.byStart, line
+	for len(text) > 1 && (text[0] == ' ' || text[0] == '\t') {
+		table, text = &x.byIndentedStart, text[1:]
+	}
+	for _, m := range table[text[0]] {
+		if hasPrefix(text, m.prefix) {
+			m.try(line)
+		}
+	}
+	for _, m := range x.byEnd[line[len(line)-1]] {
+		m.try(line)
+	}
+}
+
+func (m *matcher) try(line []byte) {
+	if m.ends != "" && !hasSuffix(line, m.ends) || m.has != "" && !bytes.Contains(line, []byte(m.has)) {
+		return
+	}
+	if m.pattern != "" {
+		if m.compiled == nil {
+			m.compiled = regexp.MustCompile(m.pattern)
+		}
+		groups := m.compiled.FindSubmatch(line)
+		if groups == nil {
+			return
+		}
+		if len(groups) > 1 {
+			line = groups[1]
+		}
+	}
+	m.do(m.reader, line)
+}
+
+// hasPrefix looks at one byte first: that settles most lines without a call.
+func hasPrefix(text []byte, prefix string) bool {
+	n := len(prefix)
+	return n == 0 || len(text) >= n && text[n-1] == prefix[n-1] && string(text[:n]) == prefix
+}
+
+func hasSuffix(text []byte, suffix string) bool {
+	n := len(text) - len(suffix)
+	return n >= 0 && text[n] == suffix[0] && string(text[n:]) == suffix
+}

@@ -1,0 +1,168 @@
+package testcount
+
+import (
+	"bytes"
+	"hash/maphash"
+	"slices"
+)
+
+const goTestName = "go test"
+
+func goTest() format {
+	g := &goPackage{seed: maphash.MakeSeed()}
+	return format{
+		name: goTestName,
+		rules: []rule{
+			{starts: "=== ", do: g.testStarted},
+			{ends: "s)", do: g.testEnded},
+			{starts: "PASS|FAIL", do: g.binaryEnded},
+			{starts: "ok  \t", do: g.packagePassed},
+			{starts: "FAIL\t", pattern: `^FAIL\t\S+(?:\t| \[)`, do: broke},
+			{starts: "?   \t", ends: "[no test files]", do: nothingRan},
+			{ends: "% of statements", has: "\t\tcoverage: ", do: nothingRan},
+			{starts: "go: warning: |no packages to test", pattern: `matched no packages$|^no packages`, do: nothingRan},
+		},
+	}
+}
+
+// goPackage follows the top-level tests of one package. What is printed between
+// a test's start and its pass is the test's own output.
+type goPackage struct {
+	results *entry
+	running []goRunningTest
+	seed    maphash.Seed
+}
+
+type goRunningTest struct {
+	nameHash uint64
+	line     int
+}
+
+func (g *goPackage) entry(r *reader) *entry {
+	if g.results == nil || g.results.gone {
+		g.results = r.append(r.name, tally{})
+	}
+	return g.results
+}
+
+// stop forgets a running test and returns the line it started on, or 0.
+func (g *goPackage) stop(nameHash uint64) int {
+	for i, test := range g.running {
+		if test.nameHash == nameHash {
+			g.running = append(g.running[:i], g.running[i+1:]...)
+			return test.line
+		}
+	}
+	return 0
+}
+
+func (g *goPackage) testStarted(r *reader, line []byte) {
+	const nameAt = len("=== PAUSE ")
+	paused := hasPrefix(line, "=== PAUSE ")
+	if !paused && !hasPrefix(line, "=== RUN   ") && !hasPrefix(line, "=== CONT  ") || isSubtest(line[nameAt:]) {
+		return
+	}
+	g.entry(r)
+	nameHash := maphash.Bytes(g.seed, line[nameAt:])
+	g.stop(nameHash)
+	if len(g.running) == maxNesting {
+		g.running = slices.Delete(g.running, 0, 1)
+	}
+	if !paused {
+		g.running = append(g.running, goRunningTest{nameHash, r.line})
+	}
+}
+
+// testEnded reads "--- PASS: Name (0.00s)", which follows on the same line
+// whatever the test printed last without a newline.
+func (g *goPackage) testEnded(r *reader, line []byte) {
+	const nameAt = len("--- PASS: ")
+	at := 0
+	if !hasPrefix(line, "--- ") {
+		if len(g.running) == 0 {
+			return
+		}
+		at = bytes.LastIndex(line, []byte("--- "))
+	}
+	end := bytes.LastIndexByte(line, ' ')
+	if at < 0 || end <= at+nameAt || isSubtest(line[at+nameAt:end]) {
+		return
+	}
+	var result tally
+	switch string(line[at : at+nameAt]) {
+	case "--- PASS: ":
+		result.ran = 1
+	case "--- SKIP: ":
+		result.skipped = 1
+	case "--- FAIL: ":
+		result.ran, result.failed = 1, true
+	default:
+		return
+	}
+	started := g.stop(maphash.Bytes(g.seed, line[at+nameAt:end]))
+	if started > 0 && !result.failed {
+		r.rewind(started)
+	}
+	if started > 0 || at == 0 && (result.failed || len(g.running) == 0) {
+		g.entry(r).add(result)
+	}
+}
+
+// binaryEnded reads the test binary's own verdict, a bare PASS or FAIL. It
+// outranks the package line, which says ok if TestMain drops the exit status.
+func (g *goPackage) binaryEnded(r *reader, line []byte) {
+	if len(line) != len("PASS") || g.results == nil || !g.results.failed {
+		return
+	}
+	g.results.failed = false
+	if string(line) == "FAIL" {
+		broke(r, nil)
+	}
+	if len(g.running) == 0 {
+		g.results = nil
+	}
+}
+
+func (g *goPackage) packagePassed(r *reader, line []byte) {
+	if len(g.running) > 0 {
+		return
+	}
+	if g.results == nil || g.results.gone {
+		r.append(r.name, tally{uncounted: !hasSuffix(line, "[no tests to run]")})
+	}
+	g.results = nil
+}
+
+func isSubtest(name []byte) bool { return bytes.IndexByte(name, '/') >= 0 }
+
+// goTestJSON reads events by their bytes: go writes the keys in a fixed order,
+// and a quote inside a test's output is always escaped.
+func goTestJSON() format {
+	var g goPackage
+	event := func(r *reader, line []byte) {
+		if !hasPrefix(line, `{"Action":`) {
+			line = line[bytes.IndexByte(line, ',')+1:]
+		}
+		if !hasPrefix(line[min(1, len(line)):], `"Action":"`) && !hasPrefix(line, `"Action":"`) {
+			return
+		}
+		action := line[bytes.IndexByte(line, ':')+2:]
+		switch {
+		case hasPrefix(action, `pass","Package":`):
+			g.entry(r).add(tally{ran: topLevelTests(action)})
+		case hasPrefix(action, `skip","Package":`):
+			g.entry(r).add(tally{skipped: topLevelTests(action)})
+		case hasPrefix(action, `fail","Package":`), hasPrefix(action, `build-fail"`):
+			g.entry(r).add(tally{ran: topLevelTests(action), failed: true})
+		}
+	}
+	return format{name: goTestName, rules: []rule{{starts: `{"Time":"|{"Action":"|{"ImportPath":"`, do: event}}}
+}
+
+// topLevelTests is 1 for an event about a test, and 0 for a subtest or a package.
+func topLevelTests(event []byte) int {
+	if _, name, found := bytes.Cut(event, []byte(`Test":"`)); found && !isSubtest(name) {
+		return 1
+	}
+	return 0
+}
