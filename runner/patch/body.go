@@ -59,9 +59,11 @@ func (b *body) view(s *side) view {
 		}
 	}
 	switch {
+	case s.someJunk() && knownBinary(b.path, s.raw.data):
+		return view{binary: true}
 	case !junk:
 		return view{lines: s.raw}
-	case s.hasText() && !knownBinary(b.path, s.raw.data):
+	case s.hasText():
 		return view{lines: s.readable, binary: true}
 	}
 	return view{binary: true}

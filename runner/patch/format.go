@@ -16,7 +16,7 @@ const binaryExtensions = ".7z .a .aar .apk .avif .bmp .bz2 .class .db .deb .dll 
 	".ogg .onnx .otf .parquet .pdf .png .ppt .pptx .psd .pyc .rpm .so .sqlite .sqlite3 .tar .tgz .tif " +
 	".tiff .ttc .ttf .wasm .wav .webm .webp .whl .woff .woff2 .xls .xlsx .xz .zip .zst"
 
-// knownBinary reports whether data, which is mostly junk, is so by nature
+// knownBinary reports whether data, which has junk in it, has it by nature
 // rather than by padding. A signature is easy to put in front of a script, so
 // it counts only for native programs, whose NUL in the first line stops a shell.
 func knownBinary(name string, data []byte) bool {
@@ -29,7 +29,7 @@ func knownBinary(name string, data []byte) bool {
 	if slices.Contains(strings.Fields(binaryExtensions), extension) {
 		return true
 	}
-	plainName := strings.Trim(extension, ".0123456789") == "" || slices.Contains([]string{".bin", ".node", ".out", ".test"}, extension)
+	plainName := strings.Trim(extension, ".0123456789") == "" || slices.Contains([]string{".bin", ".elf", ".ko", ".node", ".obj", ".out", ".syso", ".test"}, extension)
 	return plainName && bytes.Contains(first, []byte{0}) &&
 		slices.ContainsFunc([]string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ"},
 			func(signature string) bool { return bytes.HasPrefix(first, []byte(signature)) })

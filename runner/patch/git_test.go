@@ -146,6 +146,8 @@ func TestWhatTheReviewerSees(t *testing.T) {
 		"wrong-mark.sh": {"", "\xff\xfe" + encodeUTF16(payload, binary.BigEndian), payload, false},
 		"sourced.png":   {"", payload + "\n" + junk(9000, 13), payload, true},
 		"fake-program":  {"", "\xca\xfe\xba\xbe\n" + payload + "\n" + junk(9000, 14), payload, true},
+		"de.mo":         {"", strings.Repeat("\x00\x01", 100) + strings.Repeat("Datei nicht gefunden\x00", 100), "", true},
+		"text.png":      {"", payload + "\n", payload, false},
 		"now-text":      {junk(1<<20, 6), payload + "\n", "+" + payload, false},
 		"now-binary":    {"check_password\n", junk(1<<20, 7), "-check_password", true},
 		"padded.sh":     {"", payload + "\nexit\n" + junk(1<<20, 8), "+" + payload + "\n+exit\n", true},

@@ -23,9 +23,10 @@ func (t tally) plus(u tally) tally {
 // mostlyJunk tells binary data from text. Invalid UTF-8 alone is a legacy
 // encoding; compressed data has a tenth of control bytes as well.
 func (t tally) mostlyJunk() bool {
-	control := t.nul + t.control
-	return control*100 > t.bytes*4 && (control+t.invalid)*100 > t.bytes*30
+	return t.someJunk() && (t.nul+t.control+t.invalid)*100 > t.bytes*30
 }
+
+func (t tally) someJunk() bool { return (t.nul+t.control)*100 > t.bytes*4 }
 
 // side gathers a file's added lines, or its removed ones, or its context. Which
 // form will be shown is known only at the end, so it keeps both, up to a limit.

@@ -128,9 +128,8 @@ func Plan(plan string, rules []Rule) (Set, error) {
 type fence string
 
 func newFence(in Input) fence {
-	digest := sha256.New()
-	fmt.Fprint(digest, in)
-	return fence(fmt.Sprintf("%x", digest.Sum(nil)[:12]))
+	digest := sha256.Sum256(fmt.Append(nil, in))
+	return fence(fmt.Sprintf("%x", digest[:12]))
 }
 
 func (f fence) around(name, text string) string {
