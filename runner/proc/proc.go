@@ -97,6 +97,7 @@ func Run(ctx context.Context, c Cmd) error {
 type Child struct {
 	cmd     *exec.Cmd
 	group   *group
+	output  relays
 	stopped func() error
 	cancel  context.CancelFunc
 }
@@ -112,7 +113,12 @@ func Start(ctx context.Context, c Cmd) (*Child, error) {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, c.Stdout, c.Stderr
 	cmd.WaitDelay = grace
 
-	group, err := startInGroup(cmd, c.Mode)
+	var group *group
+	output, err := relayOutput(cmd)
+	defer output.started()
+	if err == nil {
+		group, err = startInGroup(cmd, c.Mode)
+	}
 	if err != nil {
 		if cause := context.Cause(ctx); cause != nil {
 			err = cause
@@ -120,14 +126,20 @@ func Start(ctx context.Context, c Cmd) (*Child, error) {
 		cancel()
 		return nil, err
 	}
-	return &Child{cmd: cmd, group: group, cancel: cancel, stopped: func() error { return context.Cause(ctx) }}, nil
+	return &Child{cmd: cmd, group: group, output: output, cancel: cancel, stopped: func() error { return context.Cause(ctx) }}, nil
 }
 
 // Wait waits for the child, then ends whatever it left running in its group.
 func (c *Child) Wait() error {
 	defer c.cancel()
 	err := c.cmd.Wait()
+	if errors.Is(err, exec.ErrWaitDelay) {
+		err = nil // the child succeeded; only its leftovers held its input open
+	}
 	stopped := c.stopped()
+	if lost := c.output.finish(); err == nil {
+		err = lost
+	}
 	c.group.end(stopped != nil)
 
 	exit, failed := errors.AsType[*exec.ExitError](err)
@@ -138,8 +150,6 @@ func (c *Child) Wait() error {
 		return stopped
 	case failed:
 		return &ExitError{Status: exitStatus(exit)}
-	case errors.Is(err, exec.ErrWaitDelay):
-		return nil // the child succeeded; only its leftovers held the output open
 	}
 	return err
 }
