@@ -75,7 +75,7 @@ func (c claude) ask(ctx context.Context, req Request, t transcript) (string, err
 	if err := os.WriteFile(settingsFile, settings.forReviewer(), 0o600); err != nil {
 		return "", err
 	}
-	env := reviewerEnviron(noAttachments + "=1")
+	env := proc.Without(reviewerEnviron(noAttachments+"=1"), effortLevel)
 	if os.Getenv(maxRetries) == "" {
 		env = append(env, maxRetries+"=3") // the default takes three minutes to report a bad key
 	}

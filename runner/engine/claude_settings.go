@@ -12,6 +12,7 @@ import (
 
 const (
 	noAttachments = "CLAUDE_CODE_DISABLE_ATTACHMENTS" // or an @path in the diff attaches that file
+	effortLevel   = "CLAUDE_CODE_EFFORT_LEVEL"        // beats --effort
 	maxRetries    = "CLAUDE_CODE_MAX_RETRIES"
 )
 
@@ -54,7 +55,7 @@ func userSettings() (claudeSettings, error) {
 
 // forReviewer encodes the settings without the variables that would override ours.
 func (s claudeSettings) forReviewer() []byte {
-	for _, name := range []string{noAttachments, ReviewerEnv} {
+	for _, name := range []string{noAttachments, effortLevel, ReviewerEnv} {
 		delete(s.Env, name)
 	}
 	text, _ := json.Marshal(s) //nolint:errchkjson // it holds only JSON that was just parsed

@@ -24,39 +24,45 @@ type claudeEvent struct {
 
 	ErrorStatus int `json:"error_status"` // system/api_retry
 
-	Message struct { // assistant
+	Message struct { // assistant, user
 		Content []claudeBlock `json:"content"`
 	} `json:"message"`
 
-	IsError          *bool           `json:"is_error"` // result
-	APIErrorStatus   int             `json:"api_error_status"`
-	Errors           []string        `json:"errors"`
-	Result           string          `json:"result"`
-	StructuredOutput json.RawMessage `json:"structured_output"`
-	CostUSD          float64         `json:"total_cost_usd"`
-	Usage            struct {
-		Input      int `json:"input_tokens"`
-		CacheRead  int `json:"cache_read_input_tokens"`
-		CacheWrite int `json:"cache_creation_input_tokens"`
-		Output     int `json:"output_tokens"`
-	} `json:"usage"`
+	IsError          *bool               `json:"is_error"` // result
+	APIErrorStatus   int                 `json:"api_error_status"`
+	Errors           []string            `json:"errors"`
+	Result           string              `json:"result"`
+	StructuredOutput json.RawMessage     `json:"structured_output"`
+	CostUSD          float64             `json:"total_cost_usd"`
+	ModelUsage       map[string]struct { // "usage" lacks the last request of a run that hit its budget
+		Input      int `json:"inputTokens"`
+		CacheRead  int `json:"cacheReadInputTokens"`
+		CacheWrite int `json:"cacheCreationInputTokens"`
+		Output     int `json:"outputTokens"`
+	} `json:"modelUsage"`
 }
 
 type claudeBlock struct {
 	Type  string `json:"type"`
 	Text  string `json:"text"`
+	ID    string `json:"id"`
 	Name  string `json:"name"`
 	Input struct {
 		FilePath string `json:"file_path"`
 		Pattern  string `json:"pattern"`
 	} `json:"input"`
+
+	ToolUseID string `json:"tool_use_id"` // tool_result
+	IsError   bool   `json:"is_error"`
 }
 
 type claudeTranscript struct {
 	req      Request
 	usage    record.Usage
-	confined bool   // the init line listed only tools that read
-	prose    string // the last thing said outside the answer tool
+	confined bool     // the init line listed only tools that read
+	prose    string   // the last thing said outside the answer tool
+	offered  []string // ids of the calls of the answer tool
+	answers  int      // how many of those fitted the schema
 	trouble  string
 	result   *claudeEvent
 }
@@ -77,9 +83,10 @@ func (t *claudeTranscript) event(line []byte) error {
 			t.trouble = fmt.Sprintf("HTTP %d", e.ErrorStatus)
 		}
 		t.req.report("retrying:", t.trouble)
-	case e.Type == "assistant":
+	case e.Type == "assistant" || e.Type == "user":
+		t.trouble = ""
 		for _, block := range e.Message.Content {
-			t.block(block)
+			t.block(e.Type, block)
 		}
 	case e.Type == "result":
 		t.finish(e)
@@ -100,8 +107,14 @@ func (t *claudeTranscript) start(e claudeEvent) error {
 	return nil
 }
 
-func (t *claudeTranscript) block(b claudeBlock) {
+func (t *claudeTranscript) block(speaker string, b claudeBlock) {
 	switch {
+	case speaker == "user":
+		if !b.IsError && slices.Contains(t.offered, b.ToolUseID) {
+			t.answers++
+		}
+	case b.Name == answerTool:
+		t.offered = append(t.offered, b.ID)
 	case b.Type == "text" && strings.TrimSpace(b.Text) != "":
 		t.prose = b.Text
 	case b.Type == "thinking":
@@ -115,8 +128,12 @@ func (t *claudeTranscript) block(b claudeBlock) {
 
 func (t *claudeTranscript) finish(e claudeEvent) {
 	t.result = &e
-	t.usage.InputTokens = e.Usage.Input + e.Usage.CacheRead + e.Usage.CacheWrite
-	t.usage.CachedTokens, t.usage.OutputTokens, t.usage.CostUSD = e.Usage.CacheRead, e.Usage.Output, e.CostUSD
+	t.usage = record.Usage{Engine: t.usage.Engine, Model: t.usage.Model, Calls: 1, CostUSD: e.CostUSD}
+	for _, used := range e.ModelUsage {
+		t.usage.InputTokens += used.Input + used.CacheRead + used.CacheWrite
+		t.usage.CachedTokens += used.CacheRead
+		t.usage.OutputTokens += used.Output
+	}
 	t.trouble = ""
 	if e.failed() {
 		t.trouble = cmp.Or(strings.TrimSpace(e.Result+"\n"+strings.Join(e.Errors, "\n")), e.Subtype)
@@ -128,14 +145,16 @@ func (t *claudeTranscript) finish(e claudeEvent) {
 
 func (e *claudeEvent) failed() bool { return e.IsError == nil || *e.IsError }
 
-func (t *claudeTranscript) complaint() string { return t.trouble }
+func (t *claudeTranscript) complaint(stderr string) string { return cmp.Or(t.trouble, stderr) }
 
-func (t *claudeTranscript) answer() (string, error) {
+func (t *claudeTranscript) answer(string) (string, error) {
 	switch {
 	case t.result == nil:
 		return "", errCut
 	case t.result.failed():
 		return "", errors.New("failed")
+	case t.answers > 1:
+		return "", errTwice
 	case !t.confined:
 		return "", errors.New("did not list its tools, so it may have had more than read access")
 	}

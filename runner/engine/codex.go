@@ -99,7 +99,8 @@ func (c codex) ask(ctx context.Context, req Request, t transcript) (string, erro
 		return "", err
 	}
 	return converse(ctx, c.Name, proc.Cmd{
-		Name: Codex, Args: append(args, "-c", serversOff, "-"), Dir: empty, Env: reviewerEnviron(),
+		Name: Codex, Args: append(args, "-c", serversOff, "-"), Dir: empty,
+		Env:   reviewerEnviron("RUST_LOG=error,"+codexItemLog+"=debug", "NO_COLOR=1"),
 		Stdin: strings.NewReader(fmt.Sprintf(codexPreamble, checkout) + req.Prompt), Timeout: c.Timeout,
 	}, t)
 }

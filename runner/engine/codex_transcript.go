@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"example.com/git-twoengines/verdict/record"
@@ -19,6 +20,7 @@ type codexEvent struct {
 	Item struct {
 		Type    string `json:"type"`
 		Text    string `json:"text"`
+		Phase   string `json:"phase"`
 		Command string `json:"command"`
 	} `json:"item"`
 	Usage struct {
@@ -32,6 +34,7 @@ type codexTranscript struct {
 	req       Request
 	usage     record.Usage
 	message   string // the last one, unless a tool was used after it
+	answers   int
 	trouble   string
 	completed bool
 	failed    bool
@@ -62,7 +65,16 @@ func (t *codexTranscript) event(line []byte) error {
 func (t *codexTranscript) item(e codexEvent) {
 	switch e.Item.Type {
 	case "agent_message":
+		if e.Type != "item.completed" {
+			return
+		}
 		t.message, t.completed = strings.TrimSpace(e.Item.Text), false
+		switch e.Item.Phase { // not every provider gives one
+		case "commentary": // said along the way, though in the schema's shape
+			t.message = ""
+		case "final_answer":
+			t.answers++
+		}
 	case "reasoning":
 		t.req.report("thinking", "")
 	case "error", "todo_list": // a warning; a plan, which is closed after the answer
@@ -83,15 +95,30 @@ func withoutShell(command string) string {
 	return command
 }
 
-func (t *codexTranscript) complaint() string { return t.trouble }
+// codexItemLog is the part of Codex that logs each item of the model's output.
+// The JSON events leave some tool calls out, such as one the sandbox refused.
+const codexItemLog = "codex_core::stream_events_utils"
 
-func (t *codexTranscript) answer() (string, error) {
+func endedOnToolCall(stderr string) bool {
+	return strings.LastIndex(stderr, codexItemLog+": ToolCall") > strings.LastIndex(stderr, `item_type="message"`)
+}
+
+func (t *codexTranscript) complaint(stderr string) string {
+	said := slices.DeleteFunc(strings.Split(stderr, "\n"), func(line string) bool {
+		return strings.Contains(line, codexItemLog)
+	})
+	return cmp.Or(t.trouble, strings.Join(said, "\n"))
+}
+
+func (t *codexTranscript) answer(stderr string) (string, error) {
 	switch {
 	case t.failed:
 		return "", errors.New("failed")
 	case !t.completed:
 		return "", errCut
-	case t.message == "":
+	case t.answers > 1:
+		return "", errTwice
+	case t.message == "" || endedOnToolCall(stderr):
 		return "", errEmpty
 	case t.req.Schema != "" && !strings.HasPrefix(t.message, "{") && !strings.HasPrefix(t.message, "```"):
 		return "", proseError(t.message) // Codex passes the schema on but never checks the answer

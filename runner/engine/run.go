@@ -56,9 +56,9 @@ type transcript interface {
 	// event takes one line. An error ends the call at once.
 	event(line []byte) error
 	// answer returns the final answer, or why there is none.
-	answer() (string, error)
-	// complaint is the CLI's latest word on a failure, if it has had one.
-	complaint() string
+	answer(stderr string) (string, error)
+	// complaint is the CLI's latest word on what went wrong.
+	complaint(stderr string) string
 }
 
 // converse runs a built-in engine to its end and returns its answer.
@@ -70,14 +70,11 @@ func converse(ctx context.Context, name string, cmd proc.Cmd, t transcript) (str
 		err = last
 	}
 	if err != nil {
-		if complaint := t.complaint(); complaint != "" {
-			return "", failure(name, err, complaint)
-		}
-		return "", failure(name, err, stderr)
+		return "", failure(name, err, t.complaint(stderr))
 	}
-	text, err := t.answer()
+	text, err := t.answer(stderr)
 	if err != nil {
-		return "", failure(name, err, t.complaint())
+		return "", failure(name, err, t.complaint(""))
 	}
 	return text, nil
 }
@@ -112,6 +109,7 @@ func (l *lines) flush() error {
 
 var (
 	errEmpty = errors.New("gave an empty answer")
+	errTwice = errors.New("gave more than one final answer")
 	errCut   = errors.New("its output ended before its answer was complete")
 )
 
