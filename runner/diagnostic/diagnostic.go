@@ -96,7 +96,7 @@ func hasPrefix(text string, prefixes ...string) bool {
 }
 
 func (s *Summary) file(path string) *File {
-	path = strings.ToValidUTF8(strings.TrimPrefix(path, "./"), "\uFFFD")
+	path = strings.ToValidUTF8(cmp.Or(strings.TrimPrefix(path, "./"), path), "\uFFFD")
 	if s.files[path] == nil && len(s.files) >= maxFiles {
 		path = otherFiles
 	}

@@ -36,6 +36,10 @@ type goPackage struct {
 type goRunningTest struct {
 	nameHash uint64
 	line     int
+	// alone means that the test is not parallel, so no other can end before it.
+	alone bool
+	// before holds the package's results when the test started.
+	before tally
 }
 
 func (g *goPackage) entry(r *reader) *entry {
@@ -45,15 +49,15 @@ func (g *goPackage) entry(r *reader) *entry {
 	return g.results
 }
 
-// stop forgets a running test and returns the line it started on, or 0.
-func (g *goPackage) stop(nameHash uint64) int {
+// stop forgets a running test and returns it.
+func (g *goPackage) stop(nameHash uint64) (goRunningTest, bool) {
 	for i, test := range g.running {
 		if test.nameHash == nameHash {
 			g.running = append(g.running[:i], g.running[i+1:]...)
-			return test.line
+			return test, true
 		}
 	}
-	return 0
+	return goRunningTest{}, false
 }
 
 func (g *goPackage) testStarted(r *reader, line []byte) {
@@ -62,14 +66,14 @@ func (g *goPackage) testStarted(r *reader, line []byte) {
 	if !paused && !hasPrefix(line, "=== RUN   ") && !hasPrefix(line, "=== CONT  ") || isSubtest(line[nameAt:]) {
 		return
 	}
-	g.entry(r)
+	before := g.entry(r).tally
 	nameHash := maphash.Bytes(g.seed, line[nameAt:])
 	g.stop(nameHash)
 	if len(g.running) == maxNesting {
 		g.running = slices.Delete(g.running, 0, 1)
 	}
 	if !paused {
-		g.running = append(g.running, goRunningTest{nameHash, r.line})
+		g.running = append(g.running, goRunningTest{nameHash, r.line, hasPrefix(line, "=== RUN"), before})
 	}
 }
 
@@ -83,6 +87,9 @@ func (g *goPackage) testEnded(r *reader, line []byte) {
 			return
 		}
 		at = bytes.LastIndex(line, []byte("--- "))
+		if at > 0 && len(bytes.TrimSpace(line[:at])) == 0 {
+			return // a subtest, or another run's output in a test's log
+		}
 	}
 	end := bytes.LastIndexByte(line, ' ')
 	if at < 0 || end <= at+nameAt || isSubtest(line[at+nameAt:end]) {
@@ -99,11 +106,14 @@ func (g *goPackage) testEnded(r *reader, line []byte) {
 	default:
 		return
 	}
-	started := g.stop(maphash.Bytes(g.seed, line[at+nameAt:end]))
-	if started > 0 && !result.failed {
-		r.rewind(started)
+	test, started := g.stop(maphash.Bytes(g.seed, line[at+nameAt:end]))
+	if started && !result.failed {
+		r.rewind(test.line)
+		if test.alone && g.results != nil {
+			g.results.tally = test.before
+		}
 	}
-	if started > 0 || at == 0 && (result.failed || len(g.running) == 0) {
+	if started || at == 0 && (result.failed || len(g.running) == 0) {
 		g.entry(r).add(result)
 	}
 }
@@ -116,7 +126,7 @@ func (g *goPackage) binaryEnded(r *reader, line []byte) {
 	}
 	g.results.failed = false
 	if string(line) == "FAIL" {
-		broke(r, nil)
+		r.record(tally{failed: true})
 	}
 	if len(g.running) == 0 {
 		g.results = nil
@@ -126,6 +136,9 @@ func (g *goPackage) binaryEnded(r *reader, line []byte) {
 func (g *goPackage) packagePassed(r *reader, line []byte) {
 	if len(g.running) > 0 {
 		return
+	}
+	if r.follows() {
+		confirm(r, nil)
 	}
 	if g.results == nil || g.results.gone {
 		r.append(r.name, tally{uncounted: !hasSuffix(line, "[no tests to run]")})
@@ -140,13 +153,7 @@ func isSubtest(name []byte) bool { return bytes.IndexByte(name, '/') >= 0 }
 func goTestJSON() format {
 	var g goPackage
 	event := func(r *reader, line []byte) {
-		if !hasPrefix(line, `{"Action":`) {
-			line = line[bytes.IndexByte(line, ',')+1:]
-		}
-		if !hasPrefix(line[min(1, len(line)):], `"Action":"`) && !hasPrefix(line, `"Action":"`) {
-			return
-		}
-		action := line[bytes.IndexByte(line, ':')+2:]
+		_, action, _ := bytes.Cut(line, []byte(`Action":"`))
 		switch {
 		case hasPrefix(action, `pass","Package":`):
 			g.entry(r).add(tally{ran: topLevelTests(action)})
@@ -154,6 +161,7 @@ func goTestJSON() format {
 			g.entry(r).add(tally{skipped: topLevelTests(action)})
 		case hasPrefix(action, `fail","Package":`), hasPrefix(action, `build-fail"`):
 			g.entry(r).add(tally{ran: topLevelTests(action), failed: true})
+			g.results.certain = true
 		}
 	}
 	return format{name: goTestName, rules: []rule{{starts: `{"Time":"|{"Action":"|{"ImportPath":"`, do: event}}}

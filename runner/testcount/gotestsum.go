@@ -1,6 +1,9 @@
 package testcount
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 func gotestsum() format {
 	g := new(gotestsumRun)
@@ -8,8 +11,9 @@ func gotestsum() format {
 		name:  "gotestsum",
 		words: words{total: "test|tests", skipped: "skipped", failed: "failure|failures|error|errors"},
 		rules: []rule{
-			{starts: "PASS ", ends: "s)", do: g.passed},
-			{starts: "=== FAIL: ", has: " (re-run ", pattern: ` \(re-run (\d+)\)`, do: g.rerunFailed},
+			{starts: "PASS |FAIL ", ends: "s)", do: g.namedTest},
+			{starts: "--- PASS: |--- FAIL: ", do: g.verboseTest},
+			{starts: "FAIL\t|ok  \t", pattern: `^(?:FAIL|ok  )\t[\w.-]`, do: g.packageEnded},
 			{starts: "DONE ", pattern: `^DONE ((?:\d+ runs, )?\d+ tests?(?:, \d+ \w+)*) in [\d.hm]+s$`, do: g.done},
 		},
 	}
@@ -18,38 +22,61 @@ func gotestsum() format {
 // gotestsumRun corrects the DONE line, which counts subtests and, with
 // --rerun-fails, every attempt, even a failure that later passed.
 type gotestsumRun struct {
-	topLevel        int
-	lastFailedRerun int
+	// These count top-level tests, in the formats that list them.
+	named, verbosePassed, verboseFailed int
+	// failures is the running total on the latest DONE line.
+	failures int
+	// failedPackages holds those that go's own lines show as failed and not since passed.
+	failedPackages []string
 }
 
-// passed reads "PASS pkg.TestName (0.00s)" of the testname format.
-func (g *gotestsumRun) passed(_ *reader, line []byte) {
+// namedTest reads "PASS pkg.TestName (0.00s)".
+func (g *gotestsumRun) namedTest(_ *reader, line []byte) {
 	for _, kind := range []string{".Test", ".Example", ".Fuzz"} {
 		if _, name, found := bytes.Cut(line, []byte(kind)); found {
 			if !isSubtest(name) {
-				g.topLevel = min(g.topLevel+1, maxCount)
+				g.named++
 			}
 			return
 		}
 	}
 }
 
-func (g *gotestsumRun) rerunFailed(_ *reader, rerun []byte) {
-	n, _ := number(rerun)
-	g.lastFailedRerun = max(g.lastFailedRerun, n)
+// verboseTest counts for itself, because gotestsum interleaves the packages.
+func (g *gotestsumRun) verboseTest(_ *reader, line []byte) {
+	switch {
+	case isSubtest(line):
+	case hasPrefix(line, "--- PASS"):
+		g.verbosePassed++
+	default:
+		g.verboseFailed++
+	}
+}
+
+func (g *gotestsumRun) packageEnded(_ *reader, line []byte) {
+	name := string(bytes.Fields(line)[1])
+	if at := slices.Index(g.failedPackages, name); at >= 0 && hasPrefix(line, "ok") {
+		g.failedPackages = slices.Delete(g.failedPackages, at, at+1)
+	} else if hasPrefix(line, "FAIL") && len(g.failedPackages) < maxNesting && (at < 0 || g.failures == 0) {
+		g.failedPackages = append(g.failedPackages, name)
+	}
 }
 
 func (g *gotestsumRun) done(r *reader, counts []byte) {
 	t := r.words.read(counts)
-	// The standard formats pass go's own lines through.
-	shown := r.takeBack(func(e *entry) bool { return e.runner == goTestName })
-	if runs, rest := number(counts); hasPrefix(rest, " runs") && r.last != nil {
+	failures := words{total: "failure|failures"}.read(counts).ran
+	// Some formats pass go's own lines through.
+	shown := r.takeBack(func(e *entry) bool { return e.runner == goTestName && !e.certain })
+	switch {
+	case bytes.Contains(counts, []byte(" runs, ")) && r.last != nil:
 		r.last.failed = false
-		t = tally{failed: g.lastFailedRerun >= runs-1 || bytes.Contains(counts, []byte(" error"))}
-	} else if topLevel := max(g.topLevel, shown.ran); topLevel > 0 {
-		t.ran = min(t.ran, topLevel)
+		t = tally{failed: failures != g.failures || len(g.failedPackages) > 0 || bytes.Contains(counts, []byte(" error"))}
+	case g.named > 0:
+		t.ran = min(t.ran, g.named)
+	case g.verbosePassed > 0:
+		t.ran = min(t.ran, g.verbosePassed+g.verboseFailed)
 	}
 	t.failed = t.failed || shown.failed
 	r.record(t)
-	*g = gotestsumRun{}
+	*g = gotestsumRun{failures: failures, failedPackages: g.failedPackages}
 }

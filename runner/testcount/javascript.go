@@ -2,33 +2,67 @@ package testcount
 
 func nodeTest() format {
 	const counts = `^(?:#|ℹ) ((?:suites|pass|fail|cancelled|skipped|todo) +\d+)$`
+	// A suite whose hook throws is listed as failing, though "fail" stays at 0.
+	listingFailures := false
+	heading := func(*reader, []byte) { listingFailures = true }
+	listed := func(r *reader, _ []byte) {
+		if listingFailures {
+			broke(r, nil)
+		}
+	}
 	return format{
 		name:  "node --test",
 		words: words{ran: "pass|fail", skipped: "skipped|todo", failed: "fail|cancelled"},
 		rules: []rule{
+			{starts: "TAP version ", do: abandon},
 			{starts: "TAP version ", do: begin},
 			{starts: "✔ ", do: progress},
 			{starts: "✔ ", indented: true, do: progress},
 			{starts: "✖ |not ok ", do: failureDetail},
-			{starts: "# tests ", pattern: `^# tests \d+$`, do: summary},
+			{starts: "✖ failing tests:|Failed tests:", do: heading},
+			{starts: "✖ ", ends: "ms)", pattern: `^✖ \S`, do: listed},
+			{starts: "# tests ", pattern: `^# tests \d+$`, do: nodeTAPSummary},
 			{starts: "ℹ tests ", pattern: `^ℹ tests \d+$`, do: looseSummary},
 			{starts: "# suites|# pass|# fail|# cancelled|# skipped|# todo|ℹ ", pattern: counts, do: more},
+			{starts: "ℹ duration_ms ", do: confirm},
 		},
 	}
+}
+
+// nodeTAPSummary replaces the counts of the TAP stream above it, but not its failures.
+func nodeTAPSummary(r *reader, _ []byte) {
+	stream := r.takeBack(func(e *entry) bool { return e.runner == tapName && !e.unfinished })
+	r.finish(tally{failed: stream.failed})
+	r.last.certain = r.last.certain || stream.failed
 }
 
 func mocha() format {
 	return format{
 		name:  "mocha",
-		words: words{ran: "passing|failing", skipped: "pending", failed: "failing"},
+		words: words{ran: "passing|passes|failing|failures", skipped: "pending", failed: "failing|failures"},
 		rules: []rule{
 			{starts: "✔ |✓ |√ |․|.", indented: true, do: progress},
-			{starts: "0", indented: true, has: ") ", pattern: `^ +\d+\) `, do: failureDetail},
-			{starts: "0", indented: true, has: " passing (", pattern: `^ +(\d+ passing) \(\d+\w+\)$`, do: summary},
+			{starts: "0", indented: true, has: ") ", pattern: `^ +\d+\) `, do: mochaFailure},
+			{starts: "0", indented: true, has: " passing (", pattern: `^  (\d+ passing) \(\d+\w+\)$`, do: summary},
 			{starts: "0", indented: true, ends: "ing", pattern: `^  (\d+ (?:pending|failing))$`, do: more},
+			{starts: `"passes": `, indented: true, pattern: `^    "passes": \d+,$`, do: summary},
+			{starts: `"pending": |"failures": `, indented: true, do: mochaJSONField},
 			{starts: "Error: No test files found", do: nothingRan},
 			{starts: "Exception during run: ", indented: true, do: broke},
 		},
+	}
+}
+
+// mochaFailure reads a numbered failure, which comes before or after the summary.
+func mochaFailure(r *reader, _ []byte) {
+	failureDetail(r, nil)
+	confirm(r, nil)
+}
+
+func mochaJSONField(r *reader, line []byte) {
+	if r.follows() {
+		more(r, line)
+		confirm(r, nil)
 	}
 }
 
@@ -56,10 +90,10 @@ func vitest() format {
 		rules: []rule{
 			{starts: "RUN ", indented: true, pattern: `^ RUN +v\d+\.\d+`, do: mustFinish},
 			{starts: "FAIL ", indented: true, do: failureDetail},
-			{starts: "Test Files  ", indented: true, pattern: `^ +Test Files  (\d.*|no tests)$`, do: fileSummary},
-			{starts: "Tests  ", indented: true, pattern: `^ +Tests  (\d.*\)|no tests)$`, do: testSummary},
+			{starts: "Test Files  ", indented: true, pattern: `^ Test Files  (\d.*|no tests)$`, do: fileSummary},
+			{starts: "Tests  ", indented: true, pattern: `^ {6}Tests  (\d.*\)|no tests)$`, do: testSummary},
 			{starts: "Type Errors  ", pattern: `^Type Errors  (.*)$`, do: more},
-			{starts: "Errors  ", indented: true, pattern: `^ +Errors  (\d+ errors?)$`, do: more},
+			{starts: "Errors  ", indented: true, pattern: `^ {5}Errors  (\d+ errors?)$`, do: more},
 			{starts: "Start at  ", indented: true, do: confirm},
 			{starts: "No test files found, exiting with code ", do: summary},
 		},

@@ -14,8 +14,6 @@ type entry struct {
 	line int
 	// gone means that the ledger no longer sees changes to the entry.
 	gone bool
-	// closing means that the entry ended a run whose start was seen.
-	closing bool
 	// certain means that the lines around it show it is the runner's own.
 	certain bool
 }

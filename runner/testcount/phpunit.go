@@ -7,7 +7,7 @@ func phpunit() format {
 		rules: []rule{
 			// The banner alone, as from --version or --list-tests, is a run of nothing.
 			{starts: "PHPUnit ", has: " by Sebastian Bergmann", do: func(r *reader, _ []byte) { r.push(r.name, tally{}) }},
-			{starts: "Runtime: |Configuration: ", do: phpunitRunning},
+			{starts: "Runtime: ", has: " PHP ", do: phpunitRunning},
 			{starts: "There w", pattern: `^There w\w+ \d+ (?:failure|error)s?:$`, do: failureDetail},
 			{starts: "OK (", pattern: `^OK \((\d+ tests?), \d+ assertions?\)$`, do: summary},
 			{starts: "Tests: ", pattern: `^Tests: \d+, Assertions: \d+.*\.$`, do: summary},
@@ -16,6 +16,7 @@ func phpunit() format {
 	}
 }
 
+// phpunitRunning reads the line that follows the banner only when tests are to run.
 func phpunitRunning(r *reader, _ []byte) {
 	if start := r.running(); start != nil {
 		start.unfinished = true

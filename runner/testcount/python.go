@@ -15,12 +15,13 @@ func pytest() format {
 		name:  "pytest",
 		words: words{ran: "passed|failed|xfailed|xpassed", skipped: "skipped", failed: "failed|error|errors|subtests failed"},
 		rules: []rule{
-			{starts: "====", ends: "==", pattern: `^=+ test session starts =+$`, do: mustFinish},
+			{ends: "==", has: "= test session starts =", do: mustFinish},
 			{starts: "==|= ", ends: "=", pattern: `^=+ ` + counts + ` =+$`, do: summary},
-			{starts: "====", ends: "==", pattern: `^=+ (?:FAILURES|ERRORS) =+$`, do: failureDetail},
-			{starts: "FAILED |ERROR ", has: ".py", do: failureDetail},
+			{starts: "====", has: "= short test summary info =", do: failureDetail},
+			{starts: "====", pattern: `^=+ (?:FAILURES|ERRORS) =+$`, do: pytestFailures},
 			{starts: "INTERNALERROR> |ImportError while loading conftest |ERROR: file or directory not found: |ERROR: not found: ", do: broke},
-			{starts: "pytest: error: |__main__.py: error: unrecognized arguments|!!!!", pattern: `^\S+ error: |^!+ (?:KeyboardInterrupt|_pytest.outcomes.Exit)`, do: pytestStopped},
+			{starts: "ERROR: usage: ", has: "[file_or_dir", do: broke},
+			{starts: "!", pattern: `^!+ (?:KeyboardInterrupt|_pytest.outcomes.Exit)`, do: pytestStopped},
 			// With -q there is no header, and the summary has no rule around it.
 			{starts: "0|no tests ", has: " in ", pattern: `^` + counts + `$`, do: looseSummary},
 			{starts: progressMarks, do: pytestProgress},
@@ -28,8 +29,13 @@ func pytest() format {
 	}
 }
 
-// pytestStopped reads a usage error or an interruption. The summary after an
-// interruption shows only the tests that passed before it.
+// pytestFailures reads the heading of the tracebacks. With -qq no summary follows.
+func pytestFailures(r *reader, _ []byte) {
+	failureDetail(r, nil)
+	broke(r, nil)
+}
+
+// pytestStopped reads an interruption, whose summary shows only what passed before it.
 func pytestStopped(r *reader, _ []byte) {
 	if start := r.running(); start != nil {
 		r.rewind(start.line - 1)

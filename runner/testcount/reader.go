@@ -21,6 +21,10 @@ type reader struct {
 	// last is the latest summary, and lastLine the line it reaches to.
 	last     *entry
 	lastLine int
+	// closing is the summary that ended the latest run whose start was seen.
+	closing *entry
+	// doubtful holds earlier failing summaries that no details back up.
+	doubtful []*entry
 	// progressed and failureShown say what was seen since the latest summary.
 	progressed, failureShown bool
 }
@@ -31,22 +35,22 @@ func begin(r *reader, _ []byte) { r.push("", tally{}) }
 // mustFinish notes the start of a run that always ends in a summary.
 func mustFinish(r *reader, _ []byte) { r.push(r.name, tally{unfinished: true}) }
 
+// abandon leaves the runs in progress without an end, so that no later
+// summary can claim what lies between.
+func abandon(r *reader, _ []byte) { r.open = nil }
+
 // progress notes a line that the runner prints on its way to a summary.
 func progress(r *reader, _ []byte) { r.progressed = true }
 
-// failureDetail notes a line that comes before or after a real failing summary.
-func failureDetail(r *reader, _ []byte) {
-	r.failureShown = true
-	if r.last != nil && r.last.failed {
-		r.last.certain = true
-	}
-}
+// failureDetail notes a line that comes before a real failing summary.
+func failureDetail(r *reader, _ []byte) { r.failureShown = true }
 
 // confirm notes a line that comes only after a real summary.
 func confirm(r *reader, _ []byte) {
 	if r.last != nil {
 		r.last.certain = true
 	}
+	r.doubtful = nil
 }
 
 // summary ends a run with the counts in text.
@@ -66,7 +70,7 @@ func broke(r *reader, _ []byte) { r.append(r.name, tally{failed: true}) }
 
 func (r *reader) push(runner string, t tally) {
 	confirm(r, nil)
-	r.failureShown = false
+	r.closing, r.progressed, r.failureShown = nil, false, false
 	if len(r.open) == maxNesting {
 		r.open = slices.Delete(r.open, 0, 1)
 	}
@@ -85,27 +89,41 @@ func (r *reader) running() *entry {
 
 // finish ends a run with t, and returns the sum of the results inside the run.
 func (r *reader) finish(t tally) (inside tally) {
-	start := r.running()
-	if start != nil {
+	start, earlier := r.running(), r.closing
+	switch {
+	case start != nil:
 		inside = r.rewind(start.line - 1)
-	}
-	// With no new start, the summary that seemed to end the run did not.
-	continued := start == nil && r.last != nil && r.last.closing && !r.last.certain
-	if continued {
-		r.last.tally = tally{}
+	case earlier != nil && !earlier.certain:
+		// With no new start, the summary that seemed to end the run did not.
+		// Or the start was cut off: a failure in between goes only with a false one.
+		wasFalse := earlier.failed
+		earlier.tally = tally{}
+		inside = r.takeBack(func(e *entry) bool {
+			return e.line >= earlier.line && (wasFalse && !e.certain || !e.failed && !e.unfinished)
+		})
+	default:
+		r.record(t)
+		return inside
 	}
 	r.record(t)
-	r.last.closing = start != nil || continued
+	r.closing = r.last
 	return inside
 }
 
-// record adds a summary, in place of a doubtful failure that the run went on after.
+// record adds a summary, in place of doubtful failures that the run went on after.
 func (r *reader) record(t tally) {
-	if r.last != nil && r.last.failed && !r.last.certain && r.progressed {
-		r.last.tally = tally{}
+	if r.last != nil && r.last.failed && !r.last.certain && len(r.doubtful) < maxNesting {
+		r.doubtful = append(r.doubtful, r.last)
+	}
+	if r.progressed {
+		for _, e := range r.doubtful {
+			e.tally = tally{}
+		}
+		r.doubtful = nil
 	}
 	r.last, r.lastLine = r.append(r.name, t), r.line
 	r.last.certain = r.failureShown
+	// A doubtful failure does not use up the progress that led to it.
 	r.progressed = r.progressed && t.failed && !r.failureShown
 	r.failureShown = false
 }

@@ -9,7 +9,8 @@ func rspec() format {
 		},
 		rules: []rule{
 			{starts: "Finished in ", has: "(files took ", do: progress},
-			{starts: "Failures:|Failed examples:|An error occurred ", do: failureDetail},
+			{starts: "Failures:|An error occurred ", do: failureDetail},
+			{starts: "Failed examples:", do: confirm},
 			{starts: "0", has: " example", pattern: `^\d+ examples?, \d+ failures?(?:, \d+ [a-z ]+)*$`, do: summary},
 		},
 	}

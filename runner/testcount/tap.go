@@ -2,17 +2,21 @@ package testcount
 
 import "bytes"
 
+const tapName = "bats/TAP"
+
 // tap reads the top level of the Test Anything Protocol, which is what bats
 // writes to a pipe.
 func tap() format {
 	s := new(tapStream)
 	return format{
-		name: "TAP",
+		name: tapName,
 		rules: []rule{
 			{starts: "1..", pattern: `^1\.\.(\d+)(?: *#.*)?$`, do: s.plan},
 			{starts: "TAP version ", do: s.restart},
 			{starts: "ok ", do: s.result},
 			{starts: "not ok ", do: s.result},
+			{starts: "# tests ", do: s.summarised},
+			{starts: "# (in test file |# (from function ", do: s.batsTrace},
 			{starts: "Bail out!", do: broke},
 		},
 	}
@@ -24,6 +28,8 @@ type tapStream struct {
 	planned int
 	// latest is the number of the latest result.
 	latest int
+	// todoLine is the line of the latest result marked TODO.
+	todoLine int
 }
 
 func (s *tapStream) plan(r *reader, count []byte) {
@@ -43,7 +49,23 @@ func (s *tapStream) plan(r *reader, count []byte) {
 
 // restart leaves a stream that stopped short of its plan unfinished for good.
 func (s *tapStream) restart(r *reader, _ []byte) {
-	*s, r.open = tapStream{}, nil
+	*s = tapStream{}
+	abandon(r, nil)
+}
+
+// summarised drops counts that the runner has summed up before its plan.
+func (s *tapStream) summarised(r *reader, _ []byte) {
+	if r.running() == nil {
+		s.counts = tally{}
+	}
+}
+
+// batsTrace shows that a TODO was part of a failing test's name: bats has no such directive.
+func (s *tapStream) batsTrace(r *reader, _ []byte) {
+	if s.todoLine > 0 && s.todoLine == r.line-1 {
+		s.counts.failed = true
+		broke(r, nil)
+	}
 }
 
 func (s *tapStream) result(r *reader, line []byte) {
@@ -59,7 +81,8 @@ func (s *tapStream) result(r *reader, line []byte) {
 	switch directive := tapDirective(description); {
 	case bytes.EqualFold(directive, []byte("todo")):
 		result.failed = false
-	case ok && bytes.EqualFold(directive, []byte("skip")):
+		s.todoLine = r.line
+	case string(directive) == "SKIP", ok && bytes.EqualFold(directive, []byte("skip")):
 		result = tally{skipped: 1}
 	}
 
@@ -81,24 +104,24 @@ func (s *tapStream) result(r *reader, line []byte) {
 	s.counts.add(result)
 	s.latest = n
 	start.runner, start.failed, start.unfinished = r.name, s.counts.failed, true
-	if s.counts.ran+s.counts.skipped == s.planned {
+	if n == s.planned && s.counts.ran+s.counts.skipped >= n {
 		r.finish(s.counts)
 		confirm(r, nil)
-		*s = tapStream{}
+		*s = tapStream{todoLine: s.todoLine}
 	}
 }
 
-// tapDirective returns the first four letters after the last " # ", if any.
+// tapDirective returns the SKIP or TODO after a " #", in the case it was written in.
 func tapDirective(description []byte) []byte {
 	for {
 		at := bytes.IndexByte(description, '#')
 		if at < 1 {
 			return nil
 		}
-		escaped := description[at-1] != ' '
+		inName := description[at-1] != ' '
 		description = description[at+1:]
 		word := bytes.TrimLeft(description, " ")
-		if word = word[:min(len(word), 4)]; !escaped && (bytes.EqualFold(word, []byte("skip")) || bytes.EqualFold(word, []byte("todo"))) {
+		if word = word[:min(len(word), 4)]; !inName && (bytes.EqualFold(word, []byte("skip")) || bytes.EqualFold(word, []byte("todo"))) {
 			return word
 		}
 	}
