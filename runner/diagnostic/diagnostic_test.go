@@ -25,7 +25,7 @@ func TestSummary(t *testing.T) {
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
 			var summary Summary
-			fmt.Fprint(&summary, tt.output)
+			_, _ = fmt.Fprint(&summary, tt.output)
 			if got := summary.Files(); !slices.Equal(got, tt.want) {
 				t.Errorf("got %v, want %v", got, tt.want)
 			}
@@ -36,7 +36,7 @@ func TestSummary(t *testing.T) {
 func TestFilesPastTheLimitShareARow(t *testing.T) {
 	var summary Summary
 	for i := range maxFiles + 50 {
-		fmt.Fprintf(&summary, "f%d.go:1: bad\n", i)
+		_, _ = fmt.Fprintf(&summary, "f%d.go:1: bad\n", i)
 	}
 	if got := summary.Files(); len(got) != maxFiles+1 || got[0] != (File{otherFiles, 50, 0}) {
 		t.Errorf("got %d rows, the first %v", len(got), got[0])
@@ -47,7 +47,7 @@ func FuzzSummary(f *testing.F) {
 	f.Add("a.go:1:2: warning: x\n\xff.c:3: error: y")
 	f.Fuzz(func(t *testing.T, output string) {
 		var summary Summary
-		fmt.Fprint(&summary, output)
+		_, _ = fmt.Fprint(&summary, output)
 		for _, file := range summary.Files() {
 			if file.Path == "" || !utf8.ValidString(file.Path) || file.Errors+file.Warnings == 0 {
 				t.Errorf("got %+v", file)

@@ -37,11 +37,11 @@ func BenchmarkMillionLines(b *testing.B) {
 				b.Fatal(err)
 			}
 			w := bufio.NewWriter(file)
-			fmt.Fprint(w, log.head)
+			_, _ = fmt.Fprint(w, log.head)
 			for i := range log.tests {
-				fmt.Fprintf(w, log.each, i+1)
+				_, _ = fmt.Fprintf(w, log.each, i+1)
 			}
-			fmt.Fprint(w, log.tail)
+			_, _ = fmt.Fprint(w, log.tail)
 			if err := errors.Join(w.Flush(), file.Close()); err != nil {
 				b.Fatal(err)
 			}

@@ -134,14 +134,14 @@ func TestMemoryStaysBounded(t *testing.T) {
 				t.Fatal(err)
 			}
 			piece, before := []byte(tt.piece), liveHeap()
-			counter.Write([]byte("=== RUN   TestA\n"))
+			_, _ = counter.Write([]byte("=== RUN   TestA\n"))
 			for range tt.pieces {
-				counter.Write(piece)
+				_, _ = counter.Write(piece)
 			}
 			if grown := liveHeap() - before; grown > 2<<20 {
 				t.Errorf("heap grew by %d bytes", grown)
 			}
-			counter.Write([]byte(tt.end))
+			_, _ = counter.Write([]byte(tt.end))
 			if got := counter.Finish(); got.Tests != tt.want || got.Refusal != "" {
 				t.Errorf("got %+v, want %d tests", got, tt.want)
 			}
