@@ -3,7 +3,10 @@
 // line that a released version wrote stays readable for ever.
 package record
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Kind says what a record is about.
 type Kind string
@@ -122,6 +125,9 @@ const (
 	Nit       Severity = "nit"
 )
 
+// Rank orders severities: the lower, the worse.
+func (s Severity) Rank() int { return slices.Index([]Severity{Blocker, ShouldFix, Nit}, s) }
+
 // MessageFile is the File of a finding about a commit message, not the code.
 const MessageFile = "COMMIT_MESSAGE"
 
@@ -155,3 +161,6 @@ type Waiver struct {
 	Who    string `json:"who"`              // who decided; By differs once a later review restates it
 	Origin string `json:"origin,omitempty"` // id of the record that a restated waiver repeats
 }
+
+// Short abbreviates an object id for people.
+func Short(id string) string { return id[:min(len(id), 12)] }

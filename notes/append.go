@@ -1,0 +1,139 @@
+package notes
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	"github.com/gofrs/flock"
+
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/verdict/record"
+)
+
+// Addition is evidence to add in one step.
+type Addition struct {
+	Lines       map[string][]string // by commit or tree
+	Attachments map[string][]byte   // reports and signatures, by blob id
+}
+
+// Add files a sealed record under its commit and, if it follows it, its tree.
+func (a *Addition) Add(r record.Record) {
+	a.AddLine(r.Commit, r.Line())
+	if r.FollowsTree() {
+		a.AddLine(r.Tree, r.Line())
+	}
+}
+
+// AddLine files a stored line under object.
+func (a *Addition) AddLine(object, line string) {
+	if a.Lines == nil {
+		a.Lines = map[string][]string{}
+	}
+	a.Lines[object] = append(a.Lines[object], line)
+}
+
+// Attach adds a long text and returns its id. It is stored as a note on its own
+// blob, the one place where gc, push and `git notes merge` all keep it.
+func (a *Addition) Attach(repo *git.Repo, content []byte) string {
+	if a.Attachments == nil {
+		a.Attachments = map[string][]byte{}
+	}
+	id := repo.HashObject("blob", content)
+	a.Attachments[id] = content
+	return id
+}
+
+// Files returns the files that put the addition on top of the notes commit
+// tip, keeping every line that is there. It returns none if tip has it all.
+func (a *Addition) Files(repo *git.Repo, tip string) ([]git.File, error) {
+	store := At(repo, tip)
+	objects := slices.Sorted(maps.Keys(a.Lines))
+	attachments := slices.Sorted(maps.Keys(a.Attachments))
+	found, err := store.find(slices.Concat(objects, attachments))
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	places := map[string]noteFile{}
+	for _, file := range found {
+		places[file.object] = file
+	}
+	pathOf := func(object string) string {
+		if place, ok := places[object]; ok {
+			return place.path
+		}
+		return object[:2] + "/" + object[2:]
+	}
+	texts, err := store.Texts(objects...)
+	if err != nil {
+		return nil, err
+	}
+
+	var files []git.File
+	for _, object := range objects {
+		before := slices.Collect(record.Lines(texts[object]))
+		after := slices.Collect(record.Lines(texts[object] + "\n" + strings.Join(a.Lines[object], "\n")))
+		if len(after) == len(before) {
+			continue
+		}
+		text := strings.Join(after, "\n") + "\n"
+		if len(text) > git.MaxObject {
+			return nil, fmt.Errorf("the note on %s would pass %d bytes; amend the commit to start a new one", record.Short(object), git.MaxObject)
+		}
+		files = append(files, git.File{Path: pathOf(object), Data: []byte(text)})
+	}
+	for _, id := range attachments {
+		if places[id].blob != id {
+			files = append(files, git.File{Path: pathOf(id), Data: a.Attachments[id]})
+		}
+	}
+	return files, nil
+}
+
+const (
+	// Our own writers queue on a lock, so only other programs make us retry.
+	maxTries     = 8
+	lockPatience = 2 * time.Minute
+)
+
+// Append adds evidence to the local ref, durably, in one notes commit made by committer.
+func Append(ctx context.Context, repo *git.Repo, committer, message string, addition Addition) error {
+	dir, err := repo.StateDir("locks")
+	if err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(dir, "notes"))
+	waiting, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	if _, err := lock.TryLockContext(waiting, 3*time.Millisecond); err != nil {
+		if waiting.Err() != nil {
+			return fmt.Errorf("wait for another git twoengines to finish writing evidence: %w", context.Cause(waiting))
+		}
+		return git.NotWritable(err)
+	}
+	defer lock.Close()
+
+	pause := backoff.NewExponentialBackOff()
+	pause.InitialInterval = 15 * time.Millisecond
+	_, err = backoff.Retry(ctx, func() (done struct{}, _ error) {
+		refs, err := git.Refs(ctx, Ref)
+		if err != nil {
+			return done, backoff.Permanent(unreadable(err))
+		}
+		tip := git.FindRef(refs, Ref).ID
+		files, err := addition.Files(repo, tip)
+		if err != nil || len(files) == 0 {
+			return done, backoff.Permanent(err)
+		}
+		return done, repo.CommitFiles(ctx, git.CommitRequest{Ref: Ref, Parent: tip, Committer: committer, Message: message, Files: files})
+	}, backoff.WithBackOff(pause), backoff.WithMaxTries(maxTries))
+	if err != nil {
+		return fmt.Errorf("record the evidence: %w", err)
+	}
+	return nil
+}

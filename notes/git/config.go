@@ -1,0 +1,94 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Config is git's configuration from every scope, in git's order.
+type Config []Setting
+
+// Setting is one configuration entry. Git gives its section and name in lower case.
+type Setting struct {
+	Key, Value string
+}
+
+func (s site) readConfig(ctx context.Context) (Config, error) {
+	out, err := s.ask(ctx, "config", "--list", "-z")
+	var config Config
+	for _, entry := range split(out, "\x00") {
+		key, value, hasValue := strings.Cut(entry, "\n")
+		if !hasValue {
+			value = "true"
+		}
+		config = append(config, Setting{Key: key, Value: value})
+	}
+	return config, err
+}
+
+// Get returns the last value of key, or "" if it has none.
+func (c Config) Get(key string) string {
+	if values := c.All(key); len(values) > 0 {
+		return values[len(values)-1]
+	}
+	return ""
+}
+
+// All returns every value of key.
+func (c Config) All(key string) []string {
+	var values []string
+	for _, setting := range c {
+		if setting.Key == key {
+			values = append(values, setting.Value)
+		}
+	}
+	return values
+}
+
+// Bool reads key as git reads a boolean.
+func (c Config) Bool(key string, unset bool) (bool, error) {
+	if len(c.All(key)) == 0 {
+		return unset, nil
+	}
+	switch value := c.Get(key); strings.ToLower(value) {
+	case "true", "yes", "on", "1":
+		return true, nil
+	case "false", "no", "off", "0", "":
+		return false, nil
+	default:
+		return false, fmt.Errorf("git config %s is %q; set it to true or false", key, value)
+	}
+}
+
+// Remotes lists the configured remotes.
+func (c Config) Remotes() []string {
+	var names []string
+	for _, setting := range c {
+		rest, inSection := strings.CutPrefix(setting.Key, "remote.")
+		name, isURL := strings.CutSuffix(rest, ".url")
+		if inSection && isURL && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// RemoteOf returns the remote that branch follows, else origin, else the first
+// remote, else "".
+func (c Config) RemoteOf(branch string) string {
+	remotes := c.Remotes()
+	for _, name := range append([]string{c.Get("branch." + branch + ".remote"), "origin"}, remotes...) {
+		if slices.Contains(remotes, name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// SetConfig sets key in the repository's own configuration.
+func (r *Repo) SetConfig(ctx context.Context, key, value string) error {
+	_, err := r.ask(ctx, "config", "--local", "--", key, value)
+	return err
+}

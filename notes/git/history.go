@@ -1,0 +1,136 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"example.com/git-twoengines/runner/proc"
+	"example.com/git-twoengines/verdict"
+)
+
+// ReadCommit returns a commit's place in history. At the edge of a shallow
+// clone it names parents that are not there.
+func (r *Repo) ReadCommit(id string) (verdict.Commit, error) {
+	objects, err := r.Read(id)
+	if err != nil {
+		return verdict.Commit{}, err
+	}
+	if objects[0].Kind != "commit" {
+		return verdict.Commit{}, fmt.Errorf("object %s is not a commit", id)
+	}
+	commit := verdict.Commit{ID: objects[0].ID}
+	for line := range strings.Lines(string(objects[0].Data)) {
+		switch key, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); key {
+		case "tree":
+			commit.Tree = value
+		case "parent":
+			commit.Parents = append(commit.Parents, value)
+		default:
+			return commit, nil
+		}
+	}
+	return commit, nil
+}
+
+// Commits lists the commits that revs select, children before parents.
+func (r *Repo) Commits(ctx context.Context, revs ...string) ([]verdict.Commit, error) {
+	out, err := r.revList(ctx, "%H %T %P", revs)
+	var commits []verdict.Commit
+	for _, line := range split(out, "\n") {
+		ids := strings.Fields(line)
+		commits = append(commits, verdict.Commit{ID: ids[0], Tree: ids[1], Parents: ids[2:]})
+	}
+	return commits, err
+}
+
+// Message is what a commit says of itself.
+type Message struct {
+	Commit    string
+	Merge     bool
+	Author    string   // "Name <email>"
+	CoAuthors []string // the values of its Co-authored-by trailers
+	Text      string
+}
+
+// Messages returns the messages of the commits that revs select, children before parents.
+func (r *Repo) Messages(ctx context.Context, revs ...string) ([]Message, error) {
+	out, err := r.revList(ctx, "%H %P%x00%an <%ae>%x00%(trailers:key=Co-authored-by,valueonly,unfold)%x00%B%x00", revs)
+	var messages []Message
+	for _, entry := range split(out, "\x00\n") {
+		fields := strings.SplitN(entry, "\x00", 4)
+		if len(fields) < 4 {
+			return nil, fmt.Errorf("cannot read the message of commit %.12s", entry)
+		}
+		ids := strings.Fields(fields[0])
+		messages = append(messages, Message{
+			Commit: ids[0], Merge: len(ids) > 2, Author: fields[1],
+			CoAuthors: split(fields[2], "\n"), Text: strings.TrimSpace(fields[3]),
+		})
+	}
+	return messages, err
+}
+
+func (r *Repo) revList(ctx context.Context, format string, revs []string) (string, error) {
+	args := []string{"rev-list", "--topo-order", "--no-commit-header", "--encoding=UTF-8", "--format=" + format, "--end-of-options"}
+	out, err := r.ask(ctx, append(append(args, revs...), "--")...)
+	if err != nil {
+		return "", err
+	}
+	return out, nil
+}
+
+// Between is the revs for what commit has and the others lack; an empty one stands for no history.
+func Between(commit string, others ...string) []string {
+	revs := []string{commit}
+	for _, other := range others {
+		if other != "" {
+			revs = append(revs, "^"+other)
+		}
+	}
+	return revs
+}
+
+// MergeBases returns the best common ancestors of two commits.
+func (r *Repo) MergeBases(ctx context.Context, a, b string) ([]string, error) {
+	out, err := r.ask(ctx, "merge-base", "--all", a, b)
+	if proc.Status(err) == 1 {
+		return nil, nil
+	}
+	return split(out, "\n"), err
+}
+
+// IsAncestor reports whether descendant is ancestor or contains it.
+func (r *Repo) IsAncestor(ctx context.Context, ancestor, descendant string) (bool, error) {
+	_, err := r.ask(ctx, "merge-base", "--is-ancestor", ancestor, descendant)
+	if proc.Status(err) == 1 {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Changed lists the paths that differ between two commits; an empty from is
+// the empty tree. A rename counts under both names.
+func (r *Repo) Changed(ctx context.Context, from, to string) ([]string, error) {
+	out, err := r.run(ctx, r.diffTree(from, to, "-z", "--name-only", "--no-renames"))
+	return split(out, "\x00"), err
+}
+
+// Diff writes the patch between two commits or trees with nothing hidden,
+// limited to pathspecs if there are any.
+func (r *Repo) Diff(ctx context.Context, w io.Writer, from, to string, pathspecs ...string) error {
+	c := r.diffTree(from, to, "-p", "-M", "--text", "--full-index")
+	c.args, c.stdout = append(c.args, pathspecs...), w
+	c.config = []string{"core.quotePath=false", "diff.suppressBlankEmpty=false"}
+	_, err := r.run(ctx, c)
+	return err
+}
+
+func (r *Repo) diffTree(from, to string, options ...string) call {
+	if from == "" {
+		from = r.EmptyTree()
+	}
+	args := append([]string{"diff-tree", "-r", "--ignore-submodules=none"}, options...)
+	return call{args: append(args, from, to, "--"), mode: proc.Brief}
+}

@@ -1,0 +1,158 @@
+package git
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+
+	"example.com/git-twoengines/runner/proc"
+)
+
+// MaxObject is the size of the largest object that is read into memory.
+const MaxObject = 16 << 20
+
+// Object is git's answer for one name.
+type Object struct {
+	ID   string // empty if the name gave no object
+	Kind string
+	Size int64
+	Data []byte // nil above MaxObject
+}
+
+// objectReader is one `git cat-file` that answers every read of a command.
+type objectReader struct {
+	mu       sync.Mutex
+	requests *os.File
+	replies  *os.File
+	buffered *bufio.Reader
+	wait     func() error
+	broken   error
+}
+
+func (s site) startObjectReader(ctx context.Context) (*objectReader, error) {
+	childIn, requests, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer childIn.Close()
+	replies, childOut, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, requests.Close())
+	}
+	defer childOut.Close()
+
+	stderr := &proc.Tail{Max: maxStderr}
+	cmd := s.command(call{args: []string{"cat-file", "--batch-command", "--buffer", "-z"}, stdin: childIn, stdout: childOut, mode: proc.Brief})
+	cmd.Stderr = stderr
+	cmd.Timeout = readerDeadline
+	child, err := proc.Start(ctx, cmd)
+	if err != nil {
+		return nil, errors.Join(err, requests.Close(), replies.Close())
+	}
+	return &objectReader{
+		requests: requests, replies: replies, buffered: bufio.NewReaderSize(replies, 64<<10),
+		wait: sync.OnceValue(func() error {
+			_, _ = requests.Close(), replies.Close()
+			err := child.Wait()
+			return &Error{Command: "cat-file", Stderr: strings.TrimSpace(stderr.String()), Err: err}
+		}),
+	}, nil
+}
+
+func (o *objectReader) close() { _ = o.wait() }
+
+// ask sends all names at once, so that many objects cost one round trip.
+func (o *objectReader) ask(verb string, names []string) ([]Object, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.broken != nil || len(names) == 0 {
+		return nil, o.broken
+	}
+	var request strings.Builder
+	for _, name := range names {
+		if strings.ContainsRune(name, 0) {
+			return nil, fmt.Errorf("%q is not a name git can look up", name)
+		}
+		request.WriteString(verb + " " + name + "\x00")
+	}
+	// With --buffer, git reads up to the flush before it answers.
+	_, err := o.requests.WriteString(request.String() + "flush\x00")
+	objects := make([]Object, len(names))
+	for i := 0; i < len(names) && err == nil; i++ {
+		objects[i], err = o.reply(names[i], verb == "contents")
+	}
+	if err != nil {
+		o.broken = o.wait()
+		return nil, o.broken
+	}
+	return objects, nil
+}
+
+func (o *objectReader) reply(name string, withData bool) (Object, error) {
+	header, err := o.buffered.ReadString('\n')
+	if err != nil {
+		return Object{}, err
+	}
+	fields := strings.Fields(header)
+	// For a name it cannot find, git echoes the name, line breaks and all.
+	if first, _, multiline := strings.Cut(name, "\n"); multiline && header == first+"\n" {
+		if _, err = o.buffered.Discard(len(name) - len(header)); err == nil {
+			_, err = o.buffered.ReadString('\n')
+		}
+		return Object{}, err
+	}
+	if len(fields) != 3 {
+		return Object{}, nil
+	}
+	size, err := strconv.ParseInt(fields[2], 10, 64)
+	if err != nil {
+		return Object{}, nil //nolint:nilerr // the last word is "missing" or "ambiguous"
+	}
+	object := Object{ID: fields[0], Kind: fields[1], Size: size}
+	switch {
+	case !withData:
+	case size > MaxObject:
+		_, err = io.CopyN(io.Discard, o.buffered, size+1)
+	default:
+		data := make([]byte, size+1)
+		_, err = io.ReadFull(o.buffered, data)
+		object.Data = data[:size]
+	}
+	return object, err
+}
+
+// Lookup resolves names without reading content.
+func (r *Repo) Lookup(names ...string) ([]Object, error) { return r.objects.ask("info", names) }
+
+// Read returns objects that must exist: a missing one is damage, not absence.
+func (r *Repo) Read(ids ...string) ([]Object, error) {
+	objects, err := r.objects.ask("contents", ids)
+	for i, object := range objects {
+		switch {
+		case object.ID == "":
+			return nil, fmt.Errorf("object %s is missing or corrupt", ids[i])
+		case object.Data == nil:
+			return nil, fmt.Errorf("object %s has %d bytes, above the limit of %d", ids[i], object.Size, MaxObject)
+		}
+	}
+	return objects, err
+}
+
+// ResolveCommit returns the id of the commit that rev names, or "" if there is none.
+func (r *Repo) ResolveCommit(rev string) (string, error) {
+	// Two steps, since a suffix would change what a rev such as ":/text" means.
+	found, err := r.Lookup(rev)
+	if err == nil && found[0].Kind == "tag" {
+		found, err = r.Lookup(found[0].ID + "^{}")
+	}
+	if err != nil || found[0].Kind != "commit" {
+		return "", err
+	}
+	return found[0].ID, nil
+}

@@ -1,0 +1,202 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"iter"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/git-twoengines/runner/proc"
+)
+
+// DirtKind says how a path may differ from the commit.
+type DirtKind string
+
+// The kinds of dirt. Git does not look at a file with either flag, so the flag is dirt.
+const (
+	Modified        DirtKind = "changed"
+	Untracked       DirtKind = "untracked"
+	SkipWorktree    DirtKind = "skip-worktree"
+	AssumeUnchanged DirtKind = "assume-unchanged"
+	StrayFiles      DirtKind = "files in an uninitialised submodule"
+	Rewritten       DirtKind = "written to"
+)
+
+// Dirt is a path that keeps a work tree from being exactly its commit.
+type Dirt struct {
+	Kind DirtKind
+	Path string // from the top of the work tree
+}
+
+// Inspection is a work tree at one moment.
+type Inspection struct {
+	Dirt []Dirt
+
+	began   time.Time
+	indexes []index
+}
+
+// index is the raw `ls-files` listing of a work tree or one of its submodules.
+type index struct {
+	root, prefix string
+	listing      string
+}
+
+type scanResult struct {
+	began           time.Time
+	status, listing string
+	err             error
+}
+
+// scan asks git for changes, overriding each setting that would hide one.
+// Submodules are scanned one by one, since these overrides do not reach them.
+func (s site) scan(ctx context.Context, config []string) scanResult {
+	result := scanResult{began: time.Now()}
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		result.listing, err = s.run(ctx, call{
+			args:   []string{"ls-files", "-z", "-v", "--stage", "--full-name", ":/"},
+			config: []string{"core.fsmonitor=false", "sparse.expectFilesOutsideOfPatterns=true"}, mode: proc.Brief,
+		})
+		return err
+	})
+	group.Go(func() (err error) {
+		result.status, err = s.run(ctx, call{
+			args: []string{"status", "--porcelain", "-z", "--untracked-files=all", "--ignore-submodules=dirty", "--no-renames", "--no-branch"},
+			config: append([]string{
+				"core.fsmonitor=false", "core.trustctime=true", "core.checkStat=default", "status.showUntrackedFiles=all",
+			}, config...),
+			mode: proc.Brief,
+		})
+		return err
+	})
+	result.err = group.Wait()
+	return result
+}
+
+// Inspect looks for anything by which the work tree may differ from HEAD.
+func (r *Repo) Inspect(ctx context.Context) (Inspection, error) {
+	overrides := r.fileSystemOverrides()
+	result, scanned := scanResult{}, false
+	if r.early != nil {
+		result, scanned = <-r.early
+	}
+	if !scanned || len(overrides) > 0 {
+		result = r.scan(ctx, overrides)
+	}
+	return inspect(ctx, r.Root, result, overrides)
+}
+
+func inspect(ctx context.Context, root string, result scanResult, overrides []string) (Inspection, error) {
+	in := Inspection{began: result.began}
+	err := in.add(ctx, root, "", result, overrides)
+	return in, err
+}
+
+func (in *Inspection) add(ctx context.Context, root, prefix string, result scanResult, overrides []string) error {
+	if result.err != nil {
+		return result.err
+	}
+	note := func(kind DirtKind, name string) {
+		in.Dirt = append(in.Dirt, Dirt{Kind: kind, Path: path.Join(prefix, name)})
+	}
+	for _, entry := range split(result.status, "\x00") {
+		if entry[0] == '?' {
+			note(Untracked, entry[3:])
+		} else {
+			note(Modified, entry[3:])
+		}
+	}
+	in.indexes = append(in.indexes, index{root: root, prefix: prefix, listing: result.listing})
+	for entry := range indexEntries(result.listing) {
+		if entry.tag == 'S' || entry.tag == 's' {
+			note(SkipWorktree, entry.name)
+		}
+		if entry.tag >= 'a' {
+			note(AssumeUnchanged, entry.name)
+		}
+		if !entry.submodule {
+			continue
+		}
+		dir := filepath.Join(root, entry.name)
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			if err := in.add(ctx, dir, path.Join(prefix, entry.name), elsewhere(dir).scan(ctx, overrides), overrides); err != nil {
+				return err
+			}
+		} else if files, _ := os.ReadDir(dir); len(files) > 0 {
+			note(StrayFiles, entry.name)
+		}
+	}
+	return nil
+}
+
+type indexEntry struct {
+	tag       byte
+	submodule bool
+	name      string
+}
+
+func indexEntries(listing string) iter.Seq[indexEntry] {
+	return func(yield func(indexEntry) bool) {
+		for line := range strings.SplitSeq(listing, "\x00") {
+			head, name, ok := strings.Cut(line, "\t")
+			if ok && !yield(indexEntry{tag: head[0], submodule: strings.HasPrefix(head[2:], "160000"), name: name}) {
+				return
+			}
+		}
+	}
+}
+
+// WrittenSince lists the tracked files that were written after the inspection
+// began. It catches an edit that was undone again, which git cannot see.
+func (in Inspection) WrittenSince() []Dirt {
+	var dirt []Dirt
+	for _, index := range in.indexes {
+		for entry := range indexEntries(index.listing) {
+			if entry.submodule {
+				continue
+			}
+			// A time in the future is another machine's clock, not an edit.
+			if at, err := changeTime(index.root + "/" + entry.name); err == nil && at.After(in.began) && !at.After(time.Now()) {
+				dirt = append(dirt, Dirt{Kind: Rewritten, Path: path.Join(index.prefix, entry.name)})
+			}
+		}
+	}
+	return dirt
+}
+
+// fileSystemOverrides undoes core.fileMode=false and core.ignoreCase=true where
+// the file system does not need them, as they then only hide changes.
+func (r *Repo) fileSystemOverrides() []string {
+	var overrides []string
+	if trusted, _ := r.Config.Bool("core.filemode", true); !trusted && r.keepsExecutableBit() {
+		overrides = append(overrides, "core.fileMode=true")
+	}
+	if ignores, _ := r.Config.Bool("core.ignorecase", false); ignores {
+		if _, err := os.Lstat(filepath.Join(r.Root, ".GIT")); errors.Is(err, fs.ErrNotExist) {
+			overrides = append(overrides, "core.ignoreCase=false")
+		}
+	}
+	return overrides
+}
+
+func (r *Repo) keepsExecutableBit() bool {
+	probe, err := os.CreateTemp(r.GitDir, "twoengines-probe-")
+	if err != nil {
+		return false
+	}
+	defer os.Remove(probe.Name())
+	defer probe.Close()
+	executable := func() bool {
+		info, err := probe.Stat()
+		return err == nil && info.Mode()&0o100 != 0
+	}
+	return !executable() && probe.Chmod(0o700) == nil && executable()
+}

@@ -1,0 +1,43 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"time"
+
+	"example.com/git-twoengines/runner/proc"
+)
+
+// File is a path to write in a new commit.
+type File struct {
+	Path string
+	Data []byte
+}
+
+// CommitRequest is a commit that differs from its parent by Files.
+type CommitRequest struct {
+	Ref       string
+	Parent    string // empty for a first commit
+	Committer string // "Name <email>"
+	Message   string
+	Files     []File
+}
+
+// CommitFiles writes the commit durably and moves Ref to it. It fails, leaving
+// Ref alone, unless the new commit contains where Ref points by then.
+func (r *Repo) CommitFiles(ctx context.Context, req CommitRequest) error {
+	var stream bytes.Buffer
+	now := time.Now()
+	fmt.Fprintf(&stream, "commit %s\ncommitter %s %d %s\ndata %d\n%s\n",
+		req.Ref, req.Committer, now.Unix(), now.Format("-0700"), len(req.Message), req.Message)
+	if req.Parent != "" {
+		fmt.Fprintf(&stream, "from %s\n", req.Parent)
+	}
+	for _, file := range req.Files {
+		fmt.Fprintf(&stream, "M 100644 inline %s\ndata %d\n%s\n", file.Path, len(file.Data), file.Data)
+	}
+	stream.WriteString("done\n")
+	_, err := r.run(ctx, call{args: []string{"fast-import", "--quiet", "--done"}, config: durable[:], stdin: &stream, mode: proc.Brief})
+	return err
+}

@@ -1,0 +1,118 @@
+// Package notes keeps evidence in git notes. Readers see the union of the
+// local ref and every fetched copy; writers only ever add lines to the local
+// ref, by compare-and-swap.
+package notes
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/verdict/record"
+)
+
+const (
+	// Ref holds this clone's evidence.
+	Ref = "refs/notes/twoengines"
+	// trackingRoot holds what was fetched. It lies outside refs/notes, where
+	// git would copy notes on amend, and outside refs/remotes, which is pruned.
+	trackingRoot = "refs/twoengines/remotes/"
+)
+
+// TrackingRef holds the evidence last seen on a remote.
+func TrackingRef(remote string) string { return trackingRoot + remote + "/notes" }
+
+// RefPatterns selects the refs that At needs from git.Refs.
+func RefPatterns() []string { return []string{Ref, trackingRoot} }
+
+// Store is the evidence as it stood at one moment. It is not safe for concurrent use.
+type Store struct {
+	repo  *git.Repo
+	tips  []string
+	trees treeCache
+}
+
+// Open reads the evidence as it stands now.
+func Open(ctx context.Context, repo *git.Repo) (*Store, error) {
+	refs, err := git.Refs(ctx, RefPatterns()...)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	return At(repo, Tips(refs)...), nil
+}
+
+// Tips picks the notes commits out of refs.
+func Tips(refs []git.Ref) []string {
+	var tips []string
+	for _, ref := range refs {
+		if ref.Name == Ref || strings.HasPrefix(ref.Name, trackingRoot) && strings.HasSuffix(ref.Name, "/notes") {
+			tips = append(tips, ref.ID)
+		}
+	}
+	return tips
+}
+
+// At is the union of the given notes commits; an empty id stands for none.
+func At(repo *git.Repo, tips ...string) *Store {
+	tips = slices.DeleteFunc(slices.Clone(tips), func(tip string) bool { return tip == "" })
+	return &Store{repo: repo, tips: tips, trees: treeCache{}}
+}
+
+// Texts returns the stored text of the notes on each object that has any.
+func (s *Store) Texts(objects ...string) (map[string]string, error) {
+	found, err := s.find(objects)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	ids := make([]string, len(found))
+	for i, file := range found {
+		ids[i] = file.blob
+	}
+	blobs, err := s.repo.Read(ids...)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	texts := make(map[string]string, len(found))
+	for i, file := range found {
+		if earlier, ok := texts[file.object]; ok {
+			texts[file.object] = earlier + "\n" + string(blobs[i].Data)
+		} else {
+			texts[file.object] = string(blobs[i].Data)
+		}
+	}
+	return texts, nil
+}
+
+// Read returns the notes on each of the commits and trees that has any.
+func (s *Store) Read(objects ...string) (map[string]record.Note, error) {
+	texts, err := s.Texts(objects...)
+	notes := make(map[string]record.Note, len(texts))
+	for object, text := range texts {
+		notes[object] = record.ParseNote(object, text)
+	}
+	return notes, err
+}
+
+// Attachment returns a report or signature by its blob id, or nil if the
+// evidence does not hold it.
+func (s *Store) Attachment(id string) ([]byte, error) {
+	found, err := s.find([]string{id})
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	if !slices.ContainsFunc(found, func(file noteFile) bool { return file.blob == id }) {
+		return nil, nil
+	}
+	blobs, err := s.repo.Read(id)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	return blobs[0].Data, nil
+}
+
+func unreadable(err error) error {
+	return fmt.Errorf("the evidence cannot be read: %w\n"+
+		"Run git fsck to see the damage, and git reflog %s for an earlier state to go back to", err, Ref)
+}

@@ -1,0 +1,200 @@
+package verdict
+
+import (
+	"slices"
+
+	"example.com/git-twoengines/verdict/policy"
+	"example.com/git-twoengines/verdict/record"
+)
+
+// Question names a commit and what it would land on.
+type Question struct {
+	Commit string
+	Tip    string // the landed tip; empty if the target does not exist yet
+	Local  string // the local target branch, if it exists
+
+	// For messages and the commands they suggest.
+	Target string
+	Rev    string // empty if the commit is checked out
+	Flags  string // such as "--into release"
+}
+
+// PolicySource says whose rules judge a commit.
+type PolicySource string
+
+// The sources of a policy, by rule 10 of docs/design.md.
+const (
+	NoPolicy     PolicySource = "none"
+	LandedPolicy PolicySource = "landed"
+	LocalPolicy  PolicySource = "local"
+	OwnPolicy    PolicySource = "own" // the commit's tests and checks, as nothing has landed yet
+	WaivedPolicy PolicySource = "waived"
+)
+
+// Case is a commit, the range it brings, the rules that apply and the evidence
+// on all of it.
+type Case struct {
+	Question
+	Range
+	Head   Commit
+	Policy policy.File
+	Source PolicySource
+
+	history History
+	inRange map[string]Commit
+	notes   map[string]record.Note
+	// past is set when a landed commit is judged by the tip of its day.
+	past bool
+}
+
+// Open gathers the case for a question.
+func Open(h History, q Question) *Case { return open(h, q, false) }
+
+func open(h History, q Question, past bool) *Case {
+	c := &Case{Question: q, Range: h.Range(q.Tip, q.Commit), Head: h.Commit(q.Commit), history: h, past: past}
+	c.inRange = make(map[string]Commit, len(c.Commits))
+	var objects []string
+	for _, commit := range c.holders() {
+		c.inRange[commit.ID] = commit
+		objects = append(objects, commit.ID, commit.Tree)
+	}
+	c.notes = h.Notes(objects...)
+	c.Policy, c.Source = c.choosePolicy()
+	return c
+}
+
+// holders are the commits whose notes matter, children first.
+func (c *Case) holders() []Commit {
+	if c.Landed() {
+		return []Commit{c.Head}
+	}
+	return c.Commits
+}
+
+// Landed reports whether the tip already contains the commit.
+func (c *Case) Landed() bool { return len(c.Commits) == 0 }
+
+// MergeBase is where the range starts; "" is the empty tree.
+func (c *Case) MergeBase() string {
+	if len(c.Bases) == 0 {
+		return ""
+	}
+	return c.Bases[0]
+}
+
+// RulesCommit is the commit that supplies the reviewer's project rules, or "".
+func (c *Case) RulesCommit() string {
+	switch c.Source {
+	case WaivedPolicy:
+		return c.Commit
+	case LocalPolicy:
+		return c.Local
+	default:
+		return c.Tip
+	}
+}
+
+func (c *Case) choosePolicy() (policy.File, PolicySource) {
+	landed := c.history.Policy(c.Tip)
+	file, source := landed, LandedPolicy
+	switch {
+	case c.waiverOf(record.WaivePolicy) != nil:
+		file, source = c.history.Policy(c.Commit), WaivedPolicy
+	case landed.Found:
+	// A local target that already holds the commit would let it set its own rules.
+	case c.Local != c.Tip && c.history.Policy(c.Local).Found && !c.history.IsAncestor(c.Commit, c.Local):
+		file, source = c.history.Policy(c.Local), LocalPolicy
+	default:
+		file, source = c.history.Policy(c.Commit), OwnPolicy
+		file.Review = policy.Review{}
+		if !file.Found {
+			source = NoPolicy
+		}
+	}
+	file.Signing = landed.Signing
+	return file, source
+}
+
+// Trusted reports whether the record may help a commit: always, unless the
+// landed policy asks for signatures.
+func (c *Case) Trusted(r record.Record) bool {
+	return c.history.Policy(c.Tip).Signing.Signers == "" || c.history.Signed(c.Tip, r)
+}
+
+// records returns the records of one kind on a commit or tree. A landing is
+// judged without what was recorded after it.
+func (c *Case) records(object string, kind record.Kind) []record.Record {
+	var kept, onItself []record.Record
+	for _, r := range c.notes[object].Records {
+		switch {
+		case r.Kind != kind:
+		case !c.past || r.Tip == c.Tip || r.Tip == "" || !c.history.IsAncestor(c.Commit, r.Tip):
+			kept = append(kept, r)
+		case r.Tip == c.Commit:
+			onItself = append(onItself, r)
+		}
+	}
+	// On a target with no remote every commit is its own tip, so those are the only runs it can have.
+	if len(kept) == 0 && (kind == record.KindTest || kind == record.KindCheck) {
+		return onItself
+	}
+	return kept
+}
+
+// standing drops the records that another one replaces. Anyone may take away
+// a favourable record; an adverse one gives way only where clears agrees.
+func standing(records []record.Record, clears func(by, adverse record.Record) bool) []record.Record {
+	replacers := map[string][]record.Record{}
+	for _, r := range records {
+		for _, id := range r.Replaces {
+			replacers[id] = append(replacers[id], r)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(records), func(r record.Record) bool {
+		return r.Result == record.Withdrawn || r.Result == record.Revoked ||
+			slices.ContainsFunc(replacers[r.ID], func(by record.Record) bool { return r.Favourable() || clears(by, r) })
+	})
+}
+
+// reaches reports whether ancestor is from, or one of its ancestors in the
+// range, or a parent of one of those.
+func (c *Case) reaches(from, ancestor string) bool {
+	seen := map[string]bool{}
+	for todo := []string{from}; len(todo) > 0; {
+		id := todo[len(todo)-1]
+		todo = todo[:len(todo)-1]
+		if id == ancestor {
+			return true
+		}
+		if !seen[id] {
+			seen[id] = true
+			todo = append(todo, c.inRange[id].Parents...)
+		}
+	}
+	return false
+}
+
+// latest picks the record to show among several that count alike. The id
+// breaks ties, so that every clone picks the same one.
+func latest(records []record.Record) *record.Record {
+	var last *record.Record
+	for i, r := range records {
+		if last == nil || r.Time.After(last.Time) || r.Time.Equal(last.Time) && r.ID > last.ID {
+			last = &records[i]
+		}
+	}
+	return last
+}
+
+func only(records []record.Record, keep func(record.Record) bool) []record.Record {
+	return slices.DeleteFunc(slices.Clone(records), func(r record.Record) bool { return !keep(r) })
+}
+
+// IDs lists the records' ids.
+func IDs(records []record.Record) []string {
+	ids := make([]string, len(records))
+	for i, r := range records {
+		ids[i] = r.ID
+	}
+	return ids
+}

@@ -1,0 +1,188 @@
+package verdict
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/git-twoengines/verdict/record"
+)
+
+// standingReviews lists the reviews of a commit that were not withdrawn.
+// Withdrawing one leaves its findings standing.
+func (c *Case) standingReviews(commit string) []record.Record {
+	return standing(c.records(commit, record.KindReview), func(_, _ record.Record) bool { return true })
+}
+
+func (c *Case) allowedEngines(review record.Record) []string {
+	allowed := c.Policy.Review.Engines
+	return slices.DeleteFunc(slices.Clone(review.Review.Engines), func(engine string) bool {
+		return len(allowed) > 0 && !slices.Contains(allowed, engine)
+	})
+}
+
+// coverage finds out which commits of a case are accepted. Findings on the
+// case's own commit are not its concern: they block by themselves.
+type coverage struct {
+	*Case
+	waivers []record.Record
+	known   map[string]accepted
+}
+
+// accepted is the chain of reviews from a commit back to the merge base, or why there is none.
+type accepted struct {
+	reviews []record.Record
+	whyNot  *Problem
+}
+
+func (c *Case) coverage() *coverage {
+	return &coverage{Case: c, waivers: c.standingWaivers(c.waivers()), known: map[string]accepted{}}
+}
+
+func (c *coverage) of(commit string) accepted {
+	result, ok := c.known[commit]
+	if !ok {
+		result = c.judge(commit)
+		c.known[commit] = result
+	}
+	return result
+}
+
+func (c *coverage) judge(commit string) accepted {
+	next := c.command("review")
+	whyNot := problem(NoReview, next, "no review is recorded")
+	if len(c.records(commit, record.KindReview)) > 0 {
+		whyNot = problem(NoReview, next, "the ACCEPT was withdrawn by a later review that gave no verdict")
+	}
+	if commit != c.Commit && c.blocked(commit) {
+		return accepted{whyNot: whyNot}
+	}
+	byBase := map[string][]record.Record{}
+	for _, review := range c.standingReviews(commit) {
+		if flaw := c.flaw(review); flaw != nil {
+			whyNot = flaw
+		} else {
+			byBase[review.Base] = append(byBase[review.Base], review)
+		}
+	}
+	for _, base := range slices.Sorted(maps.Keys(byBase)) {
+		if whyNot = c.lacksEngine(byBase[base]); whyNot != nil {
+			continue
+		}
+		before := c.leadsTo(base, commit)
+		if whyNot = before.whyNot; whyNot == nil {
+			return accepted{reviews: slices.Concat(byBase[base], before.reviews)}
+		}
+	}
+	return accepted{whyNot: whyNot}
+}
+
+func (c *coverage) blocked(commit string) bool {
+	return slices.ContainsFunc(c.blocking(c.inRange[commit]), func(f record.Finding) bool { return waiverOf(c.waivers, f.Key) == nil })
+}
+
+// flaw says why a review cannot count, whatever it covers.
+func (c *Case) flaw(review record.Record) *Problem {
+	next := c.command("review")
+	// A landing that no policy came before may have used the local target's exclusions.
+	rulesKnown := !c.past || c.Source == LandedPolicy
+	switch rules := review.Review.ExcludeRules; {
+	case !c.Trusted(review):
+		return problem(NoReview, signingFix+next, "the review is not signed by a listed key")
+	case len(c.allowedEngines(review)) == 0:
+		return problem(NoReview, next, "the review is by %s, and the policy takes only %s",
+			strings.Join(review.Review.Engines, " and "), strings.Join(c.Policy.Review.Engines, ", "))
+	case len(rules) > 0 && rulesKnown && !slices.Equal(rules, c.Policy.Review.Exclude):
+		return problem(NoReview, next, "the review left out files under other exclusions than the policy's")
+	}
+	return nil
+}
+
+// lacksEngine says what reviews of one range lack: each builder's work needs an engine other than itself.
+func (c *Case) lacksEngine(reviews []record.Record) *Problem {
+	var engines, builders []string
+	for _, review := range reviews {
+		engines, builders = append(engines, c.allowedEngines(review)...), append(builders, review.Review.Builders...)
+	}
+	slices.Sort(engines)
+	if engines = slices.Compact(engines); len(engines) > 1 {
+		return nil
+	}
+	switch {
+	case c.Policy.Review.Dual:
+		return problem(NoReview, c.command("review")+" --dual", "only %s reviewed, and the policy asks for two engines", engines[0])
+	case slices.Contains(builders, engines[0]):
+		return problem(NoReview, c.command("review"), "only %s reviewed, and it wrote some of these commits", engines[0])
+	}
+	return nil
+}
+
+// leadsTo reports whether everything before base is accounted for, so that a
+// review of base..commit completes the picture (rule 5).
+func (c *coverage) leadsTo(base, commit string) accepted {
+	mergeBase := c.MergeBase()
+	refuse := func(format string, args ...any) accepted {
+		return accepted{whyNot: problem(NotCovered, c.command("review"), "the review starts at %s, %s", describeBase(base), fmt.Sprintf(format, args...))}
+	}
+	_, inRange := c.inRange[base]
+	switch {
+	case base == mergeBase:
+		return accepted{}
+	case inRange && base != commit && c.reaches(commit, base) && (mergeBase == "" || c.reaches(base, mergeBase)):
+		if before := c.of(base); before.whyNot == nil {
+			return before
+		}
+		return refuse("which has no ACCEPT that counts, so the commits up to there are unreviewed")
+	case c.atOrBeforeMergeBase(base):
+		landed := map[string]bool{}
+		for _, path := range c.history.Changed(base, mergeBase) {
+			landed[path] = true
+		}
+		for _, path := range c.history.Changed(mergeBase, commit) {
+			if landed[path] {
+				return refuse("and %s has changed both on %s and here since, so it does not show what this commit does to that file", path, c.Target)
+			}
+		}
+		return accepted{}
+	}
+	return refuse("not where this commit leaves %s (%s)", c.Target, describeBase(mergeBase))
+}
+
+func describeBase(base string) string {
+	if base == "" {
+		return "the empty tree"
+	}
+	return record.Short(base)
+}
+
+// NearestAccepted returns the newest commit before the case's own from which
+// a review may start; the merge base if no later one is accepted.
+func (c *Case) NearestAccepted() string {
+	coverage := c.coverage()
+	for _, commit := range c.Commits {
+		if len(c.notes[commit.ID].Records) > 0 && commit.ID != c.Commit && coverage.leadsTo(commit.ID, c.Commit).whyNot == nil {
+			return commit.ID
+		}
+	}
+	return c.MergeBase()
+}
+
+// WouldNotCover says why a review from base would not be enough, or returns nil.
+func (c *Case) WouldNotCover(base string) *Problem {
+	return c.coverage().leadsTo(base, c.Commit).whyNot
+}
+
+// Accepts lists the standing reviews of the commit that a new review by the
+// given engines takes away from whoever ran them. A review that is one half of
+// a pair still waiting for its other half is spared.
+func (c *Case) Accepts(engines []string) []record.Record {
+	reviews := c.standingReviews(c.Commit)
+	blocked := c.coverage().blocked(c.Commit)
+	usable := only(reviews, func(r record.Record) bool { return c.flaw(r) == nil })
+	waiting := len(engines) > 0 && len(usable) > 0 && c.lacksEngine(usable) != nil
+	return only(reviews, func(r record.Record) bool {
+		askedAgain := slices.ContainsFunc(r.Review.Engines, func(engine string) bool { return slices.Contains(engines, engine) })
+		return (r.Result == record.Accept || !blocked) && (!waiting || askedAgain)
+	})
+}

@@ -1,0 +1,202 @@
+package verdict
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/git-twoengines/verdict/record"
+)
+
+// Decision says whether a commit may merge, on what evidence, and if not, why not.
+type Decision struct {
+	Mergeable bool         `json:"mergeable"`
+	Commit    string       `json:"commit"`
+	Target    string       `json:"target"`
+	Tip       string       `json:"tip"`  // for a landed commit, the tip it landed on
+	Base      string       `json:"base"` // the merge base; empty for the empty tree
+	Landed    bool         `json:"landed"`
+	Policy    PolicySource `json:"policy"`
+	Problems  []Problem    `json:"problems"`
+	Notices   []string     `json:"notices"`
+
+	Test     *record.Record  `json:"test"`
+	Checks   []record.Record `json:"checks"`
+	Reviews  []record.Record `json:"reviews"` // from the commit back to the merge base
+	Findings []Standing      `json:"findings"`
+	Waivers  []record.Record `json:"waivers"`
+
+	// Covers lists the commits that a yes vouches for.
+	Covers []Commit `json:"-"`
+}
+
+// Refuse adds a reason for a no; nil adds none.
+func (d *Decision) Refuse(p *Problem) {
+	if p != nil {
+		d.Problems, d.Mergeable = append(d.Problems, *p), false
+	}
+}
+
+// Has reports whether any problem has one of the codes.
+func (d *Decision) Has(codes ...Code) bool {
+	return slices.ContainsFunc(d.Problems, func(p Problem) bool { return slices.Contains(codes, p.Code) })
+}
+
+// NeedsChange reports whether the code must change before the commit can merge.
+func (d *Decision) NeedsChange() bool {
+	return slices.ContainsFunc(d.Problems, func(p Problem) bool { return p.Code.NeedsChange() })
+}
+
+// Decide answers the question. An error is never a yes.
+func Decide(h History, q Question) (Decision, error) {
+	if len(h.Range(q.Tip, q.Commit).Commits) == 0 {
+		return DecideLanded(h, q)
+	}
+	return finish(h, Open(h, q).decide())
+}
+
+// DecideLanded judges a commit that is known to have landed by the rules of
+// its day: those of a tip that its records name and that is its ancestor.
+func DecideLanded(h History, q Question) (Decision, error) {
+	records := h.Notes(q.Commit)[q.Commit].Records
+	var tips []string
+	for _, r := range records {
+		if r.Tip != q.Commit && r.Kind != record.KindBuilt {
+			tips = append(tips, r.Tip)
+		}
+	}
+	slices.Sort(tips)
+
+	best := Decision{Commit: q.Commit, Target: q.Target, Policy: NoPolicy}
+	best.Refuse(problem(BadRange, "git twoengines audit <range> shows whether a later landing covers it; for new work, commit on a branch",
+		"%s is already on %s, so the range is empty, and it has no review from before it landed", record.Short(q.Commit), q.Target))
+	for _, tip := range slices.Compact(tips) {
+		if tip != "" && !h.IsAncestor(tip, q.Commit) {
+			continue
+		}
+		then := q
+		then.Tip, then.Local = tip, tip
+		if d := open(h, then, true).decide(); best.Covers == nil || d.betterThan(best) {
+			best = d
+		}
+	}
+	best.Landed = true
+	if best.Mergeable && slices.ContainsFunc(records, func(r record.Record) bool {
+		return (r.Result == record.Fail || r.Result == record.ChangesRequired) && r.Tip != "" && r.Tip != best.Tip && h.IsAncestor(q.Commit, r.Tip)
+	}) {
+		best.Notices = append(best.Notices, "a run after it landed went against it; see git twoengines show "+record.Short(q.Commit))
+	}
+	return finish(h, best)
+}
+
+func (d *Decision) betterThan(other Decision) bool {
+	if len(d.Problems) != len(other.Problems) {
+		return len(d.Problems) < len(other.Problems)
+	}
+	return len(d.Covers) > len(other.Covers)
+}
+
+func finish(h History, d Decision) (Decision, error) {
+	if err := h.Err(); err != nil {
+		return Decision{}, err
+	}
+	return d, nil
+}
+
+func (c *Case) decide() Decision {
+	d := Decision{
+		Mergeable: true, Commit: c.Commit, Target: c.Target, Tip: c.Tip, Base: c.MergeBase(),
+		Policy: c.Source, Covers: c.Commits,
+	}
+	if p := c.RangeProblem(); p != nil {
+		d.Refuse(p)
+		return d
+	}
+	d.Refuse(c.PolicyProblem())
+	d.Refuse(c.unreadableProblem())
+	if waiver := c.waiverOf(record.WaivePolicy); waiver != nil {
+		d.Waivers = append(d.Waivers, *waiver)
+	}
+	for _, check := range c.Checks() {
+		pass, p := c.Passed(CheckJob(check.Name))
+		if d.Refuse(p); pass != nil {
+			d.Checks = append(d.Checks, *pass)
+		}
+	}
+	c.decideTests(&d)
+	c.decideFindings(&d)
+	c.decideReview(&d)
+
+	if c.Tip == "" && !c.past {
+		d.Notices = append(d.Notices, fmt.Sprintf("%s does not exist yet, so the whole tree is the change; "+
+			"if you land on another branch: git config twoengines.target <branch>", c.Target))
+	} else if c.Tip != d.Base {
+		d.Notices = append(d.Notices, c.Target+" has moved on, so a fast-forward needs a rebase and fresh evidence")
+	}
+	return d
+}
+
+func (c *Case) unreadableProblem() *Problem {
+	lines := c.unreadable()
+	switch {
+	case slices.ContainsFunc(lines, func(line record.Unreadable) bool { return line.Newer }):
+		return problem(Unreadable, "upgrade git twoengines", "some of the evidence was %v", record.ErrNewer)
+	case len(lines) > 0:
+		return problem(Unreadable, "a new test run and a new review replace it: "+c.command("run"),
+			"a line of the evidence cannot be read (%s)", lines[0].Why)
+	}
+	return nil
+}
+
+func (c *Case) decideTests(d *Decision) {
+	pass, p := c.Passed(Tests())
+	if d.Refuse(p); pass == nil {
+		return
+	}
+	d.Test = pass
+	switch fell := c.countFell(*pass); {
+	case fell == "":
+	case c.Policy.Test.Ratchet && c.Source != WaivedPolicy:
+		d.Refuse(problem(FewerTests, "restore the tests; if they are meant to go, a person can run: "+
+			c.command("waive policy --reason '<why>'"), "%s", fell))
+	default:
+		d.Notices = append(d.Notices, fell)
+	}
+}
+
+func (c *Case) decideFindings(d *Decision) {
+	d.Findings = c.Findings()
+	var pinned, earlier []string
+	for _, finding := range d.Findings {
+		switch {
+		case !finding.Open():
+			d.Waivers = append(d.Waivers, *finding.Waiver)
+		case finding.Pinned:
+			pinned = append(pinned, finding.Key)
+		default:
+			earlier = append(earlier, finding.Key)
+		}
+	}
+	if len(pinned) > 0 {
+		d.Refuse(problem(OpenFindings, "fix the code and commit, then: "+c.command("run"),
+			"CHANGES REQUIRED: this content has open findings (%s)", strings.Join(pinned, ", ")))
+	}
+	if len(earlier) > 0 {
+		d.Refuse(problem(NoReview, c.command("review"),
+			"no review has checked whether the findings on earlier commits are fixed (%s)", strings.Join(earlier, ", ")))
+	}
+}
+
+func (c *Case) decideReview(d *Decision) {
+	coverage := c.coverage()
+	result := coverage.of(c.Commit)
+	d.Reviews = result.reviews
+	if result.whyNot == nil {
+		return
+	}
+	if waiver := c.waiverOf(record.WaiveReview); waiver != nil && coverage.leadsTo(waiver.Base, c.Commit).whyNot == nil {
+		d.Waivers = append(d.Waivers, *waiver)
+	} else if !d.Has(NoReview) {
+		d.Refuse(result.whyNot)
+	}
+}

@@ -1,0 +1,39 @@
+// Package verdict decides whether a commit may merge. One function, Decide,
+// stands behind check, merge, audit and the server. It opens no file, starts no
+// process and reads no clock: what it needs to know it asks a History.
+package verdict
+
+import (
+	"example.com/git-twoengines/verdict/policy"
+	"example.com/git-twoengines/verdict/record"
+)
+
+// Commit is a commit's place in history.
+type Commit struct {
+	ID      string
+	Tree    string
+	Parents []string
+}
+
+// Range is what a commit brings to a tip. The empty tip stands for a target
+// that does not exist yet, and the empty base for the empty tree.
+type Range struct {
+	Commits []Commit // children before parents; none if the tip contains the commit
+	Bases   []string // the merge bases
+	Cut     bool     // a shallow clone lacks some of the history
+}
+
+// History answers questions about a repository. After a failure its answers
+// mean nothing, and Err says so; Decide asks Err last.
+type History interface {
+	Commit(id string) Commit
+	Range(tip, commit string) Range
+	// IsAncestor is true for equal commits, and false if either is not in this clone.
+	IsAncestor(ancestor, descendant string) bool
+	Changed(from, to string) []string
+	Notes(objects ...string) map[string]record.Note
+	Policy(commit string) policy.File
+	// Signed reports whether a key that the signers file of tip lists signed the record.
+	Signed(tip string, r record.Record) bool
+	Err() error
+}

@@ -1,0 +1,171 @@
+// Package policy reads .twoengines.toml, the rules a project commits.
+package policy
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+
+	"example.com/git-twoengines/verdict/record"
+)
+
+// FileName is where the policy lives, at the top of the repository.
+const FileName = ".twoengines.toml"
+
+// File is what a commit holds at FileName.
+type File struct {
+	Policy
+	Found bool
+	Err   error // what is wrong with it; only Signing is then meaningful
+}
+
+// Policy is a project's rules. The zero Policy asks for any passing test
+// command and one accepting engine.
+type Policy struct {
+	Test    Test    `toml:"test"`
+	Checks  []Check `toml:"check"`
+	Commits Commits `toml:"commits"`
+	Review  Review  `toml:"review"`
+	Signing Signing `toml:"signing"`
+}
+
+// Test says how the tests run.
+type Test struct {
+	Command  string   `toml:"command"`
+	CountRE  string   `toml:"count-re"`
+	MinTests *int     `toml:"min-tests"`
+	Timeout  Duration `toml:"timeout"`
+	Isolate  bool     `toml:"isolate"`
+	Setup    string   `toml:"setup"`
+	Ratchet  bool     `toml:"ratchet"`
+}
+
+// Minimum is the fewest tests a run must report.
+func (t Test) Minimum() int {
+	if t.MinTests == nil {
+		return 1
+	}
+	return *t.MinTests
+}
+
+// Departure says how a run differs from what the policy asks, or "" if it does not.
+func (t Test) Departure(run record.Run) string {
+	counts := t.Command != "" || t.CountRE != "" || t.MinTests != nil
+	switch {
+	case t.Command != "" && run.Command != t.Command:
+		return fmt.Sprintf("its command is %q and the policy's is %q", run.Command, t.Command)
+	case counts && run.CountRE != t.CountRE:
+		return fmt.Sprintf("its count-re is %q and the policy's is %q", run.CountRE, t.CountRE)
+	case counts && run.MinTests != t.Minimum():
+		return fmt.Sprintf("its min-tests is %d and the policy's is %d", run.MinTests, t.Minimum())
+	case t.Isolate && !run.Isolated:
+		return "it ran in place and the policy asks for a private checkout"
+	case run.Isolated && run.Setup != t.Setup:
+		return fmt.Sprintf("its setup is %q and the policy's is %q", run.Setup, t.Setup)
+	}
+	return ""
+}
+
+// Check is a cheap command that must pass before any model is asked.
+type Check struct {
+	Name    string   `toml:"name"`
+	Command string   `toml:"command"`
+	Paths   Patterns `toml:"paths"`
+	Fix     string   `toml:"fix"`
+	Timeout Duration `toml:"timeout"`
+}
+
+// CommitsCheck is the name under which the built-in checks are recorded.
+const CommitsCheck = "commits"
+
+// Commits holds the built-in checks on a range's commits.
+type Commits struct {
+	Conventional    bool `toml:"conventional"`
+	ForbidAIMarkers bool `toml:"forbid-ai-markers"`
+	MaxFileLines    int  `toml:"max-file-lines"`
+}
+
+// Check describes the built-in checks as one, whose command spells out their
+// settings. Stored records are compared with that text, so it never changes.
+func (c Commits) Check() (check Check, on bool) {
+	var settings []string
+	if c.Conventional {
+		settings = append(settings, "conventional")
+	}
+	if c.ForbidAIMarkers {
+		settings = append(settings, "forbid-ai-markers")
+	}
+	if c.MaxFileLines > 0 {
+		settings = append(settings, fmt.Sprintf("max-file-lines=%d", c.MaxFileLines))
+	}
+	return Check{Name: CommitsCheck, Command: "built in: " + strings.Join(settings, " ")}, len(settings) > 0
+}
+
+// Review says what counts as a review.
+type Review struct {
+	Exclude      Patterns `toml:"exclude"`
+	Dual         bool     `toml:"dual"`
+	Engines      []string `toml:"engines"`
+	Rules        Text     `toml:"rules"`
+	MaxDiffBytes int      `toml:"max-diff-bytes"`
+}
+
+// DiffLimit is the size of the largest diff that is sent for review.
+func (r Review) DiffLimit() int {
+	if r.MaxDiffBytes == 0 {
+		return 4_000_000
+	}
+	return r.MaxDiffBytes
+}
+
+// Signing names the OpenSSH allowed_signers file, if evidence must be signed.
+type Signing struct {
+	Signers string `toml:"signers"`
+}
+
+// Patterns are gitignore-style path patterns.
+type Patterns []string
+
+// Matcher returns a function that reports whether the patterns select a path.
+func (p Patterns) Matcher() func(path string) bool {
+	parsed := make([]gitignore.Pattern, len(p))
+	for i, pattern := range p {
+		parsed[i] = gitignore.ParsePattern(pattern, nil)
+	}
+	matcher := gitignore.NewMatcher(parsed)
+	return func(path string) bool { return matcher.Match(strings.Split(path, "/"), false) }
+}
+
+// Duration is a time with its unit, such as "20m".
+type Duration time.Duration
+
+// UnmarshalText refuses a bare number, whose unit would be a guess.
+func (d *Duration) UnmarshalText(text []byte) error {
+	parsed, err := time.ParseDuration(string(text))
+	if err != nil || parsed <= 0 {
+		return fmt.Errorf("%q is not a time; write one such as \"90s\" or \"20m\"", text)
+	}
+	*d = Duration(parsed)
+	return nil
+}
+
+// Text is a string or a list of strings.
+type Text []string
+
+// UnmarshalTOML takes either form.
+func (t *Text) UnmarshalTOML(value any) error {
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
+	}
+	for _, item := range items {
+		text, ok := item.(string)
+		if !ok {
+			return fmt.Errorf("%v is not text; put it in quotes", item)
+		}
+		*t = append(*t, text)
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+package record
+
+import "time"
+
+// codec is one direction of the encoding. Record.fields drives both, so that
+// a field's name and place are written once. Zero values are left out.
+type codec interface {
+	text(key string, v *string)
+	list(key string, v *[]string)
+	number(key string, v *int)
+	amount(key string, v *float64)
+	flag(key string, v *bool)
+	duration(key string, v *time.Duration)
+}
+
+// fields visits version 1's fields in their stored order: what a person wants
+// first, ids last.
+func (r *Record) fields(c codec) {
+	switch r.Kind {
+	case KindTest, KindCheck:
+		r.Run.fields(c)
+	case KindReview:
+		r.Review.fields(c)
+	case KindFinding:
+		r.Finding.fields(c)
+	case KindWaiver:
+		r.Waiver.fields(c)
+	case KindBuilt:
+		c.text("engine", &r.Builder)
+	}
+	c.text("by", &r.By)
+	if r.Kind == KindReview {
+		c.list("finding", &r.Review.Findings)
+		c.text("report", &r.Review.Report)
+	}
+	c.list("replaces", &r.Replaces)
+	c.text("base", &r.Base)
+	c.text("tip", &r.Tip)
+	c.text("tree", &r.Tree)
+	c.text("commit", &r.Commit)
+	c.text("nonce", &r.Nonce)
+}
+
+func (r *Run) fields(c codec) {
+	c.text("name", &r.Name)
+	c.number("tests", &r.Tests)
+	c.number("exit", &r.Exit)
+	c.duration("took", &r.Took)
+	c.text("command", &r.Command)
+	c.text("why", &r.Why)
+	c.text("count-re", &r.CountRE)
+	c.number("min-tests", &r.MinTests)
+	c.flag("isolated", &r.Isolated)
+	c.text("setup", &r.Setup)
+}
+
+func (r *Review) fields(c codec) {
+	c.list("engine", &r.Engines)
+	c.list("builder", &r.Builders)
+	c.text("summary", &r.Summary)
+	c.number("round", &r.Round)
+	c.number("stalled", &r.Stalled)
+	c.list("fixed", &r.Fixed)
+	c.text("sandbox", &r.Sandbox)
+	c.text("prompt", &r.Prompt)
+	c.list("binary", &r.Binary)
+	c.list("excluded", &r.Excluded)
+	c.number("more-unseen", &r.MoreUnseen)
+	c.list("exclude-rule", &r.ExcludeRules)
+	c.duration("took", &r.Took)
+	for _, engine := range r.Engines {
+		r.usageOf(engine).fields(c)
+	}
+}
+
+func (r *Review) usageOf(engine string) *Usage {
+	for i := range r.Usage {
+		if r.Usage[i].Engine == engine {
+			return &r.Usage[i]
+		}
+	}
+	r.Usage = append(r.Usage, Usage{Engine: engine})
+	return &r.Usage[len(r.Usage)-1]
+}
+
+func (u *Usage) fields(c codec) {
+	c.text(u.Engine+".model", &u.Model)
+	c.number(u.Engine+".calls", &u.Calls)
+	c.number(u.Engine+".in", &u.InputTokens)
+	c.number(u.Engine+".cached", &u.CachedTokens)
+	c.number(u.Engine+".out", &u.OutputTokens)
+	c.amount(u.Engine+".usd", &u.CostUSD)
+}
+
+func (f *Finding) fields(c codec) {
+	c.text("key", &f.Key)
+	c.list("engine", &f.RaisedBy)
+	c.text("file", &f.File)
+	c.number("line", &f.Line)
+	c.text("title", &f.Title)
+	c.text("scenario", &f.Scenario)
+	c.flag("blocks", &f.Blocks)
+	c.text("confirmed-by", &f.ConfirmedBy)
+	c.text("disputed-by", &f.DisputedBy)
+	c.text("dispute", &f.Dispute)
+	c.text("anchor", &f.Anchor)
+}
+
+func (w *Waiver) fields(c codec) {
+	c.text("of", &w.Of)
+	c.text("who", &w.Who)
+	c.text("reason", &w.Reason)
+	c.text("origin", &w.Origin)
+}

@@ -1,0 +1,89 @@
+package record
+
+import (
+	"errors"
+	"iter"
+	"strings"
+	"time"
+)
+
+// Note is what the notes on one commit or tree say.
+type Note struct {
+	Records    []Record
+	Unreadable []Unreadable
+	// Copied names the other commits whose records git copied here on an amend
+	// or rebase. Those records count for nothing and are not in Records.
+	Copied []string
+}
+
+// Unreadable is a line that looks like a record but cannot be read. It may
+// have been a FAIL or a finding, so it stands in the way of a yes.
+type Unreadable struct {
+	ID    string `json:"id"` // digest of the line, by which a later run replaces it
+	Why   string `json:"why"`
+	Newer bool   `json:"newer"`
+}
+
+// ParseNote reads the text of the notes on object. Blank lines, repeats and
+// remarks that do not look like a record are passed over.
+func ParseNote(object, text string) Note {
+	var note Note
+	for line := range Lines(text) {
+		r, err := Parse(line)
+		switch {
+		case err == nil && (r.Commit == object || r.Tree == object && r.FollowsTree()):
+			note.Records = append(note.Records, r)
+		case err == nil:
+			note.Copied = append(note.Copied, r.Commit)
+		case looksLikeRecord(line) && !namesOnlyAnother(line, object):
+			note.Unreadable = append(note.Unreadable, Unreadable{ID: digest(line), Why: err.Error(), Newer: errors.Is(err, ErrNewer)})
+		}
+	}
+	return note
+}
+
+// Lines yields each distinct line of a note, trimmed, in stored order.
+func Lines(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		seen := map[string]bool{"": true}
+		for line := range strings.Lines(text) {
+			line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
+			if !seen[line] && !yield(line) {
+				return
+			}
+			seen[line] = true
+		}
+	}
+}
+
+// FollowsTree reports whether the record is also stored on its tree, where
+// every commit with the same content finds it: a blocking finding on the code,
+// or a decision about a finding.
+func (r Record) FollowsTree() bool {
+	return r.Finding != nil && r.Finding.Blocks && r.Finding.File != MessageFile ||
+		r.Waiver != nil && r.Waiver.Of != WaivePolicy && r.Waiver.Of != WaiveReview
+}
+
+// Favourable reports whether the record can only help a commit. Under a
+// signing policy these count only when signed; the others always count.
+func (r Record) Favourable() bool {
+	return r.Result == Pass || r.Result == Accept || r.Result == Waived
+}
+
+func looksLikeRecord(line string) bool {
+	stamp, _, _ := strings.Cut(line, " ")
+	_, err := time.Parse(time.RFC3339, stamp)
+	_, _, versioned := cutLast(line, "v")
+	return err == nil || versioned || strings.Contains(line, " commit=")
+}
+
+// namesOnlyAnother spots an unreadable line that git copied from another commit.
+func namesOnlyAnother(line, object string) bool {
+	const field = " commit="
+	at := strings.LastIndex(line, field)
+	if at < 0 || strings.Contains(line, object) {
+		return false
+	}
+	id, _, _ := strings.Cut(line[at+len(field):], " ")
+	return isObjectID(id)
+}

@@ -1,0 +1,149 @@
+package verdict
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/git-twoengines/verdict/policy"
+	"example.com/git-twoengines/verdict/record"
+)
+
+// Job is one command that must pass: the tests, or a named check.
+type Job struct {
+	Kind record.Kind
+	Name string
+}
+
+// Tests is the job of the test command.
+func Tests() Job { return Job{Kind: record.KindTest} }
+
+// CheckJob is the job of a named check.
+func CheckJob(name string) Job { return Job{Kind: record.KindCheck, Name: name} }
+
+func (j Job) String() string {
+	if j.Kind == record.KindTest {
+		return "the tests"
+	}
+	return "the check " + j.Name
+}
+
+// Checks lists the checks that the policy asks of this range.
+func (c *Case) Checks() []policy.Check {
+	var checks []policy.Check
+	if builtIn, on := c.Policy.Commits.Check(); on {
+		checks = append(checks, builtIn)
+	}
+	for _, check := range c.Policy.Checks {
+		if len(check.Paths) == 0 || slices.ContainsFunc(c.history.Changed(c.MergeBase(), c.Commit), check.Paths.Matcher()) {
+			checks = append(checks, check)
+		}
+	}
+	return checks
+}
+
+// departure says how a run differs from what the policy asks of its job, or "".
+func (c *Case) departure(r record.Record) string {
+	if r.Kind == record.KindTest {
+		return c.Policy.Test.Departure(*r.Run)
+	}
+	builtIn, _ := c.Policy.Commits.Check()
+	for _, check := range append([]policy.Check{builtIn}, c.Policy.Checks...) {
+		if check.Name == r.Run.Name && check.Command != r.Run.Command {
+			return fmt.Sprintf("its command is %q and the policy's is %q", r.Run.Command, check.Command)
+		}
+	}
+	if r.Run.Name == policy.CommitsCheck && !c.atOrBeforeMergeBase(r.Base) {
+		return "it covered only some of the commits"
+	}
+	return ""
+}
+
+func (c *Case) atOrBeforeMergeBase(base string) bool {
+	mergeBase := c.MergeBase()
+	return base == mergeBase || base == "" || mergeBase != "" && c.history.IsAncestor(base, mergeBase)
+}
+
+func (c *Case) runs(job Job) []record.Record {
+	return only(c.records(c.Commit, job.Kind), func(r record.Record) bool { return r.Run.Name == job.Name })
+}
+
+// supersedes reports whether run by answers for the earlier one: a narrowed
+// command says nothing about a failure of the full one.
+func (c *Case) supersedes(by, earlier record.Record) bool {
+	return c.departure(by) == "" || c.departure(earlier) != "" && by.Run.Command == earlier.Run.Command
+}
+
+func (c *Case) standingRuns(job Job) []record.Record {
+	return standing(c.runs(job), func(by, failure record.Record) bool {
+		return by.Result != record.Withdrawn && c.supersedes(by, failure) && c.Trusted(by)
+	})
+}
+
+// Replaced lists the ids that a finished run names as seen and superseded.
+func (c *Case) Replaced(run record.Record) []string {
+	if c.Landed() && c.Tip != c.Commit {
+		return nil
+	}
+	seen := only(c.standingRuns(Job{Kind: run.Kind, Name: run.Run.Name}), func(r record.Record) bool {
+		return c.supersedes(run, r) && (!c.Landed() || r.Tip == c.Tip)
+	})
+	if run.Kind == record.KindTest {
+		return append(IDs(seen), c.Damaged()...)
+	}
+	return IDs(seen)
+}
+
+// Passes lists the standing passes of a job, whether or not they count.
+func (c *Case) Passes(job Job) []record.Record {
+	return only(c.standingRuns(job), record.Record.Favourable)
+}
+
+// Passed returns the pass that counts for the job, or why there is none.
+func (c *Case) Passed(job Job) (*record.Record, *Problem) {
+	failed, missing, next := TestsFailed, NoTests, c.command("test")
+	if job.Kind == record.KindCheck {
+		failed, missing, next = CheckFailed, NoCheck, c.command("run")
+	}
+	runs := c.standingRuns(job)
+	if failure := latest(only(runs, func(r record.Record) bool { return r.Result == record.Fail })); failure != nil {
+		why := failure.Run.Why
+		if why == "" {
+			why = fmt.Sprintf("exit %d", failure.Run.Exit)
+		}
+		return nil, problem(failed, "fix the code and commit, or try again: "+next, "%s failed for %s (%s)", job, failure.By, why)
+	}
+	conforming := only(runs, func(r record.Record) bool { return c.departure(r) == "" })
+	if pass := latest(only(conforming, c.Trusted)); pass != nil {
+		return pass, nil
+	}
+	switch {
+	case len(conforming) > 0:
+		return nil, problem(missing, signingFix+next, "the pass of %s is not signed by a listed key", job)
+	case len(runs) > 0:
+		return nil, problem(missing, next, "the pass of %s does not count: %s", job, c.departure(*latest(runs)))
+	case len(c.runs(job)) > 0:
+		return nil, problem(missing, next, "the pass of %s was withdrawn by a later run that did not finish", job)
+	case job.Kind == record.KindTest && c.Policy.Test.Command == "":
+		next += " --command '<your test command>'"
+	}
+	return nil, problem(missing, next, "no pass of %s is recorded", job)
+}
+
+// countFell says so if the pass ran fewer tests than the merge base's did.
+func (c *Case) countFell(pass record.Record) string {
+	base := c.MergeBase()
+	if base == "" {
+		return ""
+	}
+	before := 0
+	runs := only(c.history.Notes(base)[base].Records, func(r record.Record) bool { return r.Kind == record.KindTest })
+	for _, r := range standing(runs, func(_, _ record.Record) bool { return true }) {
+		if r.Result == record.Pass && r.Run.Command == pass.Run.Command && r.Run.CountRE == pass.Run.CountRE {
+			before = max(before, r.Run.Tests)
+		}
+	}
+	if pass.Run.Tests >= before {
+		return ""
+	}
+	return fmt.Sprintf("the test count fell from %d on %s to %d", before, record.Short(base), pass.Run.Tests)
+}
