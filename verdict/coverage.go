@@ -168,8 +168,14 @@ func (c *Case) NearestAccepted() string {
 	return c.MergeBase()
 }
 
-// WouldNotCover says why a review from base would not be enough, or returns nil.
-func (c *Case) WouldNotCover(base string) *Problem {
+// WouldNotCover says why an ACCEPT from base by these engines would not be
+// enough, even with the reviews that stand, or returns nil.
+func (c *Case) WouldNotCover(base string, engines, builders []string) *Problem {
+	reviews := only(c.standingReviews(c.Commit), func(r record.Record) bool { return r.Base == base && c.flaw(r) == nil })
+	planned := record.Record{Review: &record.Review{Engines: engines, Builders: builders}}
+	if lacks := c.lacksEngine(append(reviews, planned)); lacks != nil {
+		return lacks
+	}
 	return c.coverage().leadsTo(base, c.Commit).whyNot
 }
 

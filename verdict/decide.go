@@ -100,7 +100,17 @@ func finish(h History, d Decision) (Decision, error) {
 	if err := h.Err(); err != nil {
 		return Decision{}, err
 	}
+	// Scripts should find lists, not null.
+	d.Problems, d.Notices, d.Findings = orEmpty(d.Problems), orEmpty(d.Notices), orEmpty(d.Findings)
+	d.Checks, d.Reviews, d.Waivers = orEmpty(d.Checks), orEmpty(d.Reviews), orEmpty(d.Waivers)
 	return d, nil
+}
+
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
 }
 
 func (c *Case) decide() Decision {

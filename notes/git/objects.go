@@ -156,3 +156,16 @@ func (r *Repo) ResolveCommit(rev string) (string, error) {
 	}
 	return found[0].ID, nil
 }
+
+// CopyBlob writes a blob of any size, as Lookup described it.
+func (r *Repo) CopyBlob(ctx context.Context, w io.Writer, blob Object) error {
+	if blob.Size > MaxObject {
+		_, err := r.run(ctx, call{args: []string{"cat-file", "blob", blob.ID}, stdout: w, mode: proc.Brief})
+		return err
+	}
+	objects, err := r.Read(blob.ID)
+	if err == nil {
+		_, err = w.Write(objects[0].Data)
+	}
+	return err
+}

@@ -105,14 +105,9 @@ func (r *Repo) FastForward(ctx context.Context, branch, commit, old string) erro
 	return nil
 }
 
-// Former lists where the branch pointed before, newest first. For a detached
-// HEAD (branch "") it goes back only to the last checkout: what lies before
-// that is other work.
-func (r *Repo) Former(ctx context.Context, branch string) ([]string, error) {
-	ref := "HEAD"
-	if branch != "" {
-		ref = BranchRef(branch)
-	}
+// Former lists where a ref pointed before, newest first. For HEAD it goes back
+// only to the last checkout: what lies before that is other work.
+func (r *Repo) Former(ctx context.Context, ref string) ([]string, error) {
 	out, err := r.ask(ctx, "log", "--walk-reflogs", "--max-count=100", "--no-show-signature", "--format=%H %gs", ref, "--")
 	var ids []string
 	for _, line := range split(out, "\n") {

@@ -2,8 +2,12 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"strings"
 	"fmt"
+	"os"
+	"path/filepath"
 	"time"
 
 	"example.com/git-twoengines/runner/proc"
@@ -40,4 +44,24 @@ func (r *Repo) CommitFiles(ctx context.Context, req CommitRequest) error {
 	stream.WriteString("done\n")
 	_, err := r.run(ctx, call{args: []string{"fast-import", "--quiet", "--done"}, config: durable[:], stdin: &stream, mode: proc.Brief})
 	return err
+}
+
+// SnapshotWorkTree returns a tree of the files as they are on disk, untracked
+// ones included. The user's index is not touched.
+func (r *Repo) SnapshotWorkTree(ctx context.Context) (string, error) {
+	dir, err := os.MkdirTemp("", "twoengines-index-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(dir)
+	var tree string
+	for _, args := range [][]string{{"read-tree", cmp.Or(r.Head.Commit, "--empty")}, {"add", "--all", ":/"}, {"write-tree"}} {
+		if tree, err = r.run(ctx, call{
+			args: args, env: []string{"GIT_INDEX_FILE=" + filepath.Join(dir, "index")},
+			config: []string{"core.splitIndex=false", "core.fsmonitor=false"},
+		}); err != nil {
+			return "", err
+		}
+	}
+	return strings.TrimSpace(tree), nil
 }

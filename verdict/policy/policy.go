@@ -77,47 +77,13 @@ type Check struct {
 	Timeout Duration `toml:"timeout"`
 }
 
-// CommitsCheck is the name under which the built-in checks are recorded.
-const CommitsCheck = "commits"
-
-// Commits holds the built-in checks on a range's commits.
-type Commits struct {
-	Conventional    bool `toml:"conventional"`
-	ForbidAIMarkers bool `toml:"forbid-ai-markers"`
-	MaxFileLines    int  `toml:"max-file-lines"`
-}
-
-// Check describes the built-in checks as one, whose command spells out their
-// settings. Stored records are compared with that text, so it never changes.
-func (c Commits) Check() (check Check, on bool) {
-	var settings []string
-	if c.Conventional {
-		settings = append(settings, "conventional")
-	}
-	if c.ForbidAIMarkers {
-		settings = append(settings, "forbid-ai-markers")
-	}
-	if c.MaxFileLines > 0 {
-		settings = append(settings, fmt.Sprintf("max-file-lines=%d", c.MaxFileLines))
-	}
-	return Check{Name: CommitsCheck, Command: "built in: " + strings.Join(settings, " ")}, len(settings) > 0
-}
-
 // Review says what counts as a review.
 type Review struct {
 	Exclude      Patterns `toml:"exclude"`
 	Dual         bool     `toml:"dual"`
 	Engines      []string `toml:"engines"`
 	Rules        Text     `toml:"rules"`
-	MaxDiffBytes int      `toml:"max-diff-bytes"`
-}
-
-// DiffLimit is the size of the largest diff that is sent for review.
-func (r Review) DiffLimit() int {
-	if r.MaxDiffBytes == 0 {
-		return 4_000_000
-	}
-	return r.MaxDiffBytes
+	MaxDiffBytes int      `toml:"max-diff-bytes"` // zero means the default
 }
 
 // Signing names the OpenSSH allowed_signers file, if evidence must be signed.

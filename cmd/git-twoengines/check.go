@@ -1,0 +1,30 @@
+package main
+
+import (
+	"context"
+
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/gate"
+)
+
+type checkCmd struct {
+	revArg
+	commitFlags
+	jsonFlag
+}
+
+func (c *checkCmd) Run(ctx context.Context, ui *console.Console) error {
+	g, err := gate.Open(ctx, ui, c.request(c.Rev))
+	if err != nil {
+		return c.explain(ui, err)
+	}
+	defer g.Close()
+	decision, err := g.Check(ctx)
+	if err != nil {
+		return c.explain(ui, err)
+	}
+	if err := c.print(ui, decision, func() { ui.Out.Decision(decision) }); err != nil || decision.Mergeable {
+		return err
+	}
+	return exitNo
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"errors"
+
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/verdict/report"
+)
+
+type jsonFlag struct {
+	JSON bool `help:"Print the result as JSON."`
+}
+
+// print writes result as JSON if that was asked for, else lets forPeople write it.
+func (f jsonFlag) print(ui *console.Console, result any, forPeople func()) error {
+	if f.JSON {
+		return report.JSON(ui.Out.W, result)
+	}
+	forPeople()
+	return nil
+}
+
+// explain gives a script that asked for JSON an object even when there is no result.
+func (f jsonFlag) explain(ui *console.Console, err error) error {
+	if !f.JSON || err == nil {
+		return err
+	}
+	return errors.Join(err, report.JSON(ui.Out.W, struct {
+		Error string `json:"error"`
+	}{err.Error()}))
+}
+
+type targetFlags struct {
+	Into string `placeholder:"BRANCH" help:"The branch to land on (default: twoengines.target, the remote's default branch, main or master)."`
+	Base string `placeholder:"REV" env:"REVIEW_BASE" help:"Where a review starts (default: the landed tip). On the target itself with no remote, it stands in for the landed tip."`
+}
+
+type commitFlags struct {
+	targetFlags
+	Isolated bool `help:"Leave your work tree out of it: run in a private checkout, whatever is uncommitted."`
+}
+
+func (f commitFlags) request(rev string) gate.Request {
+	return gate.Request{Rev: rev, Into: f.Into, Base: f.Base, Isolated: f.Isolated}
+}
+
+type revArg struct {
+	Rev string `arg:"" optional:"" help:"The commit (default: HEAD)."`
+}
+
+type testFlags struct {
+	Command  string `placeholder:"COMMAND" env:"GATE_CMD" help:"The test command (default: the policy's)."`
+	CountRE  string `name:"count-re" placeholder:"REGEX" env:"GATE_COUNT_RE" help:"Count tests by the output lines that match; group 1 is a line's count."`
+	MinTests string `placeholder:"N" env:"GATE_MIN_TESTS" help:"The fewest tests that must run (default: 1; 0 switches the check off)."`
+}
+
+type reviewFlags struct {
+	Builder  string `placeholder:"NAME" env:"BUILDER" help:"Who wrote the commits: claude, codex, human or a custom engine (default: detected)."`
+	Reviewer string `placeholder:"A[,B]" env:"REVIEWER" help:"Who reviews (default: the other engine)."`
+	Dual     bool   `help:"Have two engines review and check each other's findings."`
+	Model    string `placeholder:"MODEL" env:"REVIEW_MODEL" help:"The reviewer's model (default: its CLI's own)."`
+	Effort   string `placeholder:"LEVEL" help:"The reviewer's reasoning effort (default: high)."`
+	Budget   string `placeholder:"USD" help:"The most one call may cost, where the CLI can cap it."`
+	Timeout  string `placeholder:"20m" env:"REVIEW_TIMEOUT_SECONDS" help:"The longest one call may take, in seconds or with a unit (default: 20m)."`
+	Prompt   string `placeholder:"FILE" env:"REVIEW_PROMPT" help:"A file of instructions to use in place of the built-in ones."`
+}
+
+func (f reviewFlags) options() gate.ReviewOptions {
+	return gate.ReviewOptions{
+		Builder: f.Builder, Reviewer: f.Reviewer, Dual: f.Dual, Model: f.Model,
+		Effort: f.Effort, Budget: f.Budget, Timeout: f.Timeout, Prompt: f.Prompt,
+	}
+}

@@ -1,0 +1,92 @@
+// Command git-twoengines is the git subcommand `git twoengines`: a commit may
+// merge only after its tests passed and an engine that did not write it
+// accepted it. This package only parses and prints.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"example.com/git-twoengines/cmd/internal/console"
+)
+
+type cli struct {
+	Run    runCmd    `cmd:"" group:"everyday" help:"Do whatever the commit still lacks: checks, tests, review."`
+	Test   testCmd   `cmd:"" group:"everyday" aliases:"gate" help:"Run the tests on the commit and record the result."`
+	Review reviewCmd `cmd:"" group:"everyday" help:"Have the other engine review the commit and record its verdict."`
+	Check  checkCmd  `cmd:"" group:"everyday" aliases:"merge-check" help:"Say whether the commit may merge, and what is missing."`
+	Merge  mergeCmd  `cmd:"" group:"everyday" help:"Check, then fast-forward to exactly the checked commit."`
+
+	Show  showCmd  `cmd:"" group:"evidence" help:"Show a commit's evidence, findings and full report."`
+	Waive waiveCmd `cmd:"" group:"evidence" help:"Record a person's decision to go on despite a finding."`
+
+	Help    helpCmd    `cmd:"" group:"about" help:"Show help for a command."`
+	Version versionCmd `cmd:"" group:"about" help:"Print the version."`
+}
+
+// exitStatus ends a command that has already said why.
+type exitStatus int
+
+const (
+	exitNo          exitStatus = 1
+	exitMustChange  exitStatus = 2
+	exitInterrupted exitStatus = 130
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() {
+	// Go exits 2 after a panic, which scripts would read as CHANGES REQUIRED.
+	debug.SetTraceback("crash")
+	os.Exit(run(os.Args[1:]))
+}
+
+func run(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	ui := console.Standard()
+	err := dispatch(ctx, ui, args)
+	if err == nil {
+		return 0
+	}
+	if ctx.Err() != nil {
+		ui.Notef("interrupted")
+		return int(exitInterrupted)
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	ui.Err.Error(err)
+	return int(exitNo)
+}
+
+func dispatch(ctx context.Context, ui *console.Console, args []string) error {
+	parser, err := kong.New(&cli{},
+		kong.Name("git twoengines"),
+		kong.Description("Merge only what passed its tests and was accepted by an engine that did not write it."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.ExplicitGroups([]kong.Group{
+			{Key: "everyday", Title: "Everyday commands"},
+			{Key: "evidence", Title: "Evidence"},
+			{Key: "team", Title: "Setting up and sharing"},
+			{Key: "agents", Title: "Agent sessions"},
+			{Key: "about", Title: "About"},
+		}),
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(ui),
+	)
+	if err != nil {
+		return err
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return fmt.Errorf("%w\nSee git twoengines -h, or git twoengines help <command>", err)
+	}
+	return command.Run()
+}

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"context"
+
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/gate"
+)
+
+type mergeCmd struct {
+	Branch string `arg:"" optional:"" help:"The branch to merge into the current one (default: land the current branch on the target)."`
+	FFOnly bool   `name:"ff-only" help:"Fast-forward only. It never does anything else: another merge would be a commit nobody tested."`
+	commitFlags
+	jsonFlag
+}
+
+func (c *mergeCmd) Run(ctx context.Context, ui *console.Console) error {
+	request := c.request(c.Branch)
+	request.IntoCurrent = c.Branch != ""
+	g, err := gate.Open(ctx, ui, request)
+	if err != nil {
+		return c.explain(ui, err)
+	}
+	defer g.Close()
+	merge, err := g.Merge(ctx)
+	if err != nil {
+		return c.explain(ui, err)
+	}
+	if err := c.print(ui, merge, func() {
+		ui.Out.Decision(merge.Decision)
+		ui.Out.Merge(merge)
+	}); err != nil || merge.Merged {
+		return err
+	}
+	return exitNo
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/verdict/policy"
+)
+
+// interview asks about each step. Enter alone gives the standard run, and
+// never agrees to rewriting files.
+func (c *reviewCmd) interview(ctx context.Context, ui *console.Console, g *gate.Gate) error {
+	scope, err := askScope(ctx, ui)
+	if err != nil {
+		return err
+	}
+	known, err := g.Case()
+	if err != nil {
+		return err
+	}
+	_, builtIn := known.Policy.Commits.Check()
+	checks, tests := true, true
+	opts := gate.RunOptions{Test: gate.TestOptions{
+		Command: os.Getenv("GATE_CMD"), CountRE: os.Getenv("GATE_COUNT_RE"), MinTests: os.Getenv("GATE_MIN_TESTS"),
+	}}
+	for _, step := range []struct {
+		applies  bool
+		question string
+		answer   *bool
+	}{
+		{builtIn || len(known.Policy.Checks) > 0, "Run the cheap checks?", &checks},
+		{slices.ContainsFunc(known.Policy.Checks, func(c policy.Check) bool { return c.Fix != "" }), "Run their fix commands, which rewrite files?", &opts.Fix},
+		{true, "Run the tests?", &tests},
+	} {
+		if !step.applies {
+			continue
+		}
+		if *step.answer, err = ui.Confirm(ctx, step.question, *step.answer); err != nil {
+			return err
+		}
+	}
+	engines, err := ui.Ask(ctx, "Who reviews: the other engine, both, or a name? [other]", "other")
+	switch {
+	case err != nil:
+		return err
+	case engines == "both":
+		c.Dual = true
+	case engines != "other":
+		c.Reviewer = engines
+	}
+	opts.SkipChecks, opts.SkipTests, opts.Review = !checks, !tests, c.options()
+
+	if scope == nil {
+		return runAndPrint(ctx, ui, g, c.jsonFlag, opts)
+	}
+	jobs, err := g.Rehearse(ctx, opts)
+	for _, job := range jobs {
+		ui.Err.Job(job)
+		if ui.Err.Tail(job); err == nil && !job.Passed() {
+			err = exitMustChange
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return c.review(ctx, ui, g, scope)
+}
+
+// askScope returns nil for the branch's commits.
+func askScope(ctx context.Context, ui *console.Console) (*gate.Scope, error) {
+	for {
+		answer, err := ui.Ask(ctx, "Review the branch (evidence), the worktree changes or all files (advice)? [branch]", "branch")
+		switch answer = strings.ToLower(answer); {
+		case err != nil || strings.HasPrefix("branch", answer):
+			return nil, err
+		case strings.HasPrefix("worktree", answer):
+			return &gate.Scope{Uncommitted: true}, nil
+		case strings.HasPrefix("all", answer):
+			return &gate.Scope{All: true}, nil
+		}
+	}
+}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/verdict/report"
+)
+
+type runCmd struct {
+	revArg
+	Merge  bool `help:"Land the commit on the target if it may merge."`
+	Serial bool `help:"Wait for the tests to pass before starting the review."`
+	Fix    bool `help:"First run the checks' fix commands, which rewrite your files."`
+	testFlags
+	reviewFlags
+	commitFlags
+	jsonFlag
+}
+
+func (c *runCmd) Run(ctx context.Context, ui *console.Console) error {
+	g, err := gate.Open(ctx, ui, c.request(c.Rev))
+	if err != nil {
+		return c.explain(ui, err)
+	}
+	defer g.Close()
+	return runAndPrint(ctx, ui, g, c.jsonFlag, gate.RunOptions{
+		Test: gate.TestOptions(c.testFlags), Review: c.options(), Serial: c.Serial, Fix: c.Fix, Merge: c.Merge,
+	})
+}
+
+func runAndPrint(ctx context.Context, ui *console.Console, g *gate.Gate, format jsonFlag, opts gate.RunOptions) error {
+	if !format.JSON {
+		opts.Finished = func(job report.Job) { printJob(ui, job) }
+	}
+	run, stepErr := g.Run(ctx, opts)
+	if run.Decision.Commit == "" {
+		if stepErr = format.explain(ui, stepErr); !errors.Is(stepErr, gate.ErrFixed) {
+			return stepErr
+		}
+		ui.Err.Error(stepErr)
+		return exitMustChange
+	}
+	if stepErr != nil {
+		ui.Err.Error(stepErr)
+	}
+	err := format.print(ui, run, func() {
+		if run.Review != nil {
+			ui.Out.Review(*run.Review)
+			run.Decision.Findings = nil // just shown
+		}
+		ui.Out.Decision(run.Decision)
+		if run.Merge != nil {
+			ui.Out.Merge(*run.Merge)
+		}
+	})
+	switch {
+	case err != nil:
+		return err
+	case run.Decision.NeedsChange():
+		return exitMustChange
+	case stepErr != nil || !run.Decision.Mergeable:
+		return exitNo
+	}
+	return nil
+}

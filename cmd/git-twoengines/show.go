@@ -1,0 +1,27 @@
+package main
+
+import (
+	"context"
+
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/gate"
+)
+
+type showCmd struct {
+	revArg
+	targetFlags
+	jsonFlag
+}
+
+func (c *showCmd) Run(ctx context.Context, ui *console.Console) error {
+	g, err := gate.Open(ctx, ui, gate.Request{Rev: c.Rev, Into: c.Into, Base: c.Base, Isolated: true})
+	if err != nil {
+		return c.explain(ui, err)
+	}
+	defer g.Close()
+	evidence, err := g.Show(ctx)
+	if err != nil {
+		return c.explain(ui, err)
+	}
+	return c.print(ui, evidence, func() { ui.Out.Evidence(evidence) })
+}

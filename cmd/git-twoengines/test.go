@@ -1,0 +1,42 @@
+package main
+
+import (
+	"context"
+
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/verdict/report"
+)
+
+type testCmd struct {
+	revArg
+	testFlags
+	commitFlags
+	jsonFlag
+}
+
+func (c *testCmd) Run(ctx context.Context, ui *console.Console) error {
+	g, err := gate.Open(ctx, ui, c.request(c.Rev))
+	if err != nil {
+		return c.explain(ui, err)
+	}
+	defer g.Close()
+	job, err := g.Test(ctx, gate.TestOptions(c.testFlags))
+	if err != nil {
+		if job.Run != nil {
+			ui.Err.Tail(job)
+		}
+		return c.explain(ui, err)
+	}
+	if err := c.print(ui, job, func() { printJob(ui, job) }); err != nil || job.Passed() {
+		return err
+	}
+	return exitStatus(max(job.Run.Exit, int(exitNo)))
+}
+
+func printJob(ui *console.Console, job report.Job) {
+	ui.Print(func() {
+		ui.Out.Job(job)
+		ui.Err.Tail(job)
+	})
+}

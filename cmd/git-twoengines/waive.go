@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strconv"
+	"strings"
+
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/runner/engine"
+	"example.com/git-twoengines/verdict"
+)
+
+type waiveCmd struct {
+	IDs    []string `arg:"" optional:"" name:"id" help:"Finding ids, 'policy' or 'review'. With none, list what blocks."`
+	All    bool     `help:"Waive every open finding."`
+	Reason string   `placeholder:"WHY" help:"Why it is acceptable; this stays on the record."`
+	Revoke bool     `help:"Take the named waivers back."`
+	Rev    string   `placeholder:"REV" help:"The commit (default: HEAD)."`
+	targetFlags
+	jsonFlag
+}
+
+func (c *waiveCmd) Run(ctx context.Context, ui *console.Console) error {
+	if len(engine.Calling(os.Getenv)) > 0 || os.Getenv(engine.ReviewerEnv) != "" {
+		return c.explain(ui, errors.New("a waiver is a person's decision, and this is an agent's shell\n"+
+			"Fix the finding, or tell the person why you disagree with it"))
+	}
+	g, err := gate.Open(ctx, ui, gate.Request{Rev: c.Rev, Into: c.Into, Base: c.Base, Isolated: true})
+	if err != nil {
+		return c.explain(ui, err)
+	}
+	defer g.Close()
+	if len(c.IDs) == 0 && !c.All {
+		if err := c.offer(ctx, ui, g); err != nil || len(c.IDs) == 0 {
+			return c.explain(ui, err)
+		}
+	}
+	records, err := g.Waive(ctx, gate.WaiveRequest{Of: c.IDs, All: c.All, Reason: c.Reason, Revoke: c.Revoke})
+	if err != nil {
+		return c.explain(ui, err)
+	}
+	return c.print(ui, records, func() { ui.Out.Records(records) })
+}
+
+// offer lists what blocks and, on a terminal, lets the user pick.
+func (c *waiveCmd) offer(ctx context.Context, ui *console.Console, g *gate.Gate) error {
+	if c.Revoke {
+		return errors.New("name the waivers to revoke, or --all\ngit twoengines show lists them")
+	}
+	open, err := g.OpenFindings(ctx)
+	if err != nil {
+		return err
+	}
+	if err := c.print(ui, append([]verdict.Standing{}, open...), func() { ui.Out.Findings(open) }); err != nil {
+		return err
+	}
+	switch {
+	case len(open) == 0:
+		ui.Notef("No finding blocks this commit.")
+		return nil
+	case !ui.Interactive || c.JSON:
+		ui.Notef("To waive one: git twoengines waive <id> --reason '<why>'")
+		return nil
+	}
+	answer, err := ui.Ask(ctx, "Waive which? Numbers, ids or 'all'; Enter for none:", "")
+	for _, word := range strings.Fields(strings.ReplaceAll(answer, ",", " ")) {
+		picked := len(c.IDs)
+		for i, finding := range open {
+			if word == "all" || word == strconv.Itoa(i+1) {
+				c.IDs = append(c.IDs, finding.Key)
+			}
+		}
+		if len(c.IDs) == picked {
+			c.IDs = append(c.IDs, word)
+		}
+	}
+	if len(c.IDs) > 0 && c.Reason == "" {
+		c.Reason, err = ui.Ask(ctx, "Why?", "")
+	}
+	return err
+}

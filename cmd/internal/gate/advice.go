@@ -1,0 +1,137 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/git-twoengines/runner/prompt"
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/verdict/report"
+)
+
+// Scope is what an advisory review reads. Exactly one of Uncommitted, All and Plan is set.
+type Scope struct {
+	Uncommitted bool
+	All         bool
+	Plan        string   // the text of a plan
+	Paths       []string // git pathspecs that limit the first two
+}
+
+func (g *Gate) draftAdvice(ctx context.Context, c *verdict.Case, opts ReviewOptions, scope Scope) (inquiry, error) {
+	if g.Repo.Root == "" {
+		return inquiry{}, errors.New("this review reads the work tree, and there is none here\nRun it in a checkout")
+	}
+	if scope.Plan != "" {
+		rules, err := g.projectRules(c)
+		if err != nil {
+			return inquiry{}, err
+		}
+		prompts, err := prompt.Plan(scope.Plan, rules)
+		return inquiry{scope: "the plan", prompts: prompts}, err
+	}
+	q, from := inquiry{scope: "the whole tree", promptFile: g.setting(opts.Prompt, "prompt")}, ""
+	if scope.Uncommitted {
+		q.scope, from = "the uncommitted changes", g.Repo.Head.Commit
+	}
+	if len(scope.Paths) > 0 {
+		q.scope += fmt.Sprintf(" under %q", scope.Paths)
+	}
+	tree, err := g.Repo.SnapshotWorkTree(ctx)
+	if err != nil {
+		return q, err
+	}
+	if q.diff, err = g.readPatch(ctx, c.Policy.Review, from, tree, scope.Paths...); err != nil {
+		return q, err
+	}
+	if len(q.diff.Files)+len(q.diff.Binary) == 0 {
+		return q, fmt.Errorf("there is nothing to review in %s\nFor committed work: git twoengines review", q.scope)
+	}
+	q.prompts, err = g.buildPrompts(c, opts, prompt.Input{Scope: q.scope, Patch: q.diff})
+	return q, err
+}
+
+// AdvicePrompts returns what Advise would send.
+func (g *Gate) AdvicePrompts(ctx context.Context, opts ReviewOptions, scope Scope) (prompt.Set, error) {
+	c, err := g.Case()
+	if err != nil {
+		return nil, err
+	}
+	q, err := g.draftAdvice(ctx, c, opts, scope)
+	return q.prompts, err
+}
+
+// Advise reviews something that is not a commit. The report is kept locally;
+// nothing is recorded and nothing is withdrawn.
+func (g *Gate) Advise(ctx context.Context, opts ReviewOptions, scope Scope) (report.Review, error) {
+	c, err := g.Case()
+	if err != nil {
+		return report.Review{}, err
+	}
+	q, err := g.draftAdvice(ctx, c, opts, scope)
+	if err != nil {
+		return report.Review{}, err
+	}
+	builders, err := g.builders(c, opts.Builder, nil)
+	if err != nil {
+		return report.Review{}, err
+	}
+	if q.panel, err = g.choosePanel(ctx, c.Policy.Review, opts, builders); err != nil {
+		return report.Review{}, err
+	}
+	opts.readOnly = true // these are the user's own files
+	if q.reviewers, _, err = g.seat(q.panel, opts); err != nil {
+		return report.Review{}, err
+	}
+	if err := g.ensureWritable(); err != nil {
+		return report.Review{}, err
+	}
+	result, took, err := g.ask(ctx, q, g.Repo.Root)
+	if err != nil {
+		return report.Review{}, err
+	}
+	summary := q.summarise(result, verdict.Settle(verdict.Memory{}, result.Findings), took)
+	file, err := g.createDated("reports", "*.md")
+	if err != nil {
+		return summary, err
+	}
+	summary.ReportFile = file.Name()
+	_, err = fmt.Fprintf(file, "Advice on %s at %s\n\n%s", report.Line(q.scope), record.Short(g.Question.Commit), q.fullReport(result))
+	return summary, errors.Join(err, file.Close())
+}
+
+// Rehearse runs the steps before a review on the files as they are, dirty or
+// not, and records nothing. It stops after the first step with a failure.
+func (g *Gate) Rehearse(ctx context.Context, opts RunOptions) ([]report.Job, error) {
+	c, err := g.Case()
+	if err != nil {
+		return nil, err
+	}
+	if opts.Fix {
+		if err := g.fix(ctx, c.Policy.Checks); err != nil {
+			return nil, err
+		}
+	}
+	var jobs []report.Job
+	if !opts.SkipChecks {
+		if jobs, err = g.executeChecks(ctx, c, c.Policy.Checks, g.Repo.Root); err != nil {
+			return nil, err
+		}
+	}
+	if opts.SkipTests || slices.ContainsFunc(jobs, failed) {
+		return jobs, nil
+	}
+	plan, err := g.planTest(c, opts.Test)
+	if err != nil {
+		return jobs, err
+	}
+	tests, err := g.executeTest(ctx, plan, g.Repo.Root)
+	if err != nil {
+		return jobs, err
+	}
+	return append(jobs, tests), nil
+}
+
+func failed(job report.Job) bool { return !job.Passed() }

@@ -1,0 +1,125 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/git-twoengines/runner/patch"
+	"example.com/git-twoengines/runner/prompt"
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/policy"
+)
+
+// readPatch streams the diff between two commits or trees into what a reviewer is shown.
+func (g *Gate) readPatch(ctx context.Context, rules policy.Review, from, to string, pathspecs ...string) (patch.Patch, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	r, w := io.Pipe()
+	finished := make(chan struct{})
+	go func() {
+		defer close(finished)
+		w.CloseWithError(g.Repo.Diff(ctx, w, from, to, pathspecs...))
+	}()
+	diff, err := patch.Read(r, patch.Limits{MaxBytes: rules.MaxDiffBytes, Exclude: rules.Exclude.Matcher()})
+	cancel()
+	_ = r.Close()
+	<-finished
+	return diff, err
+}
+
+// projectRules gathers the reviewer's rules from history that the commit cannot have written.
+func (g *Gate) projectRules(c *verdict.Case) ([]prompt.Rule, error) {
+	from := c.RulesCommit()
+	if from == "" {
+		return nil, nil
+	}
+	var rules []prompt.Rule
+	add := func(file string) (found bool, err error) {
+		data, found, err := g.Repo.ReadFile(from, file)
+		text := strings.TrimPrefix(string(data), "\ufeff")
+		// CLAUDE.md is often a link to AGENTS.md.
+		if found && !slices.ContainsFunc(rules, func(rule prompt.Rule) bool { return rule.Text == text }) {
+			rules = append(rules, prompt.Rule{Name: file, Text: text})
+		}
+		return found, err
+	}
+	for _, file := range []string{"AGENTS.md", "CLAUDE.md"} {
+		if _, err := add(file); err != nil {
+			return nil, err
+		}
+	}
+	for _, rule := range c.Policy.Review.Rules {
+		if isFile, err := add(rule); err != nil {
+			return nil, err
+		} else if !isFile {
+			rules = append(rules, prompt.Rule{Name: policy.FileName, Text: rule})
+		}
+	}
+	return rules, nil
+}
+
+// instructions reads the user's own prompt file. One that the repository tracks
+// is read as it landed, or the commit could instruct its own reviewer.
+func (g *Gate) instructions(c *verdict.Case, file string) (string, error) {
+	if file == "" {
+		return "", nil
+	}
+	data, err := os.ReadFile(file) //nolint:gosec // the user names it
+	if err != nil {
+		return "", fmt.Errorf("--prompt (REVIEW_PROMPT) must name a file of instructions: %w", err)
+	}
+	for _, inside := range g.pathsInside(file) {
+		_, tracked, err := g.Repo.ReadFile(c.Commit, inside)
+		if err != nil {
+			return "", err
+		}
+		if !tracked {
+			continue
+		}
+		landed := false
+		if from := c.RulesCommit(); from != "" {
+			if data, landed, err = g.Repo.ReadFile(from, inside); err != nil {
+				return "", err
+			}
+		}
+		if !landed {
+			return "", fmt.Errorf("the prompt file %s comes with the commit under review\nLand it first, or keep it outside the repository", inside)
+		}
+		break
+	}
+	if strings.TrimSpace(string(data)) == "" {
+		return "", fmt.Errorf("the prompt file %s is empty\nWrite the instructions in it, or leave --prompt out", file)
+	}
+	return strings.TrimPrefix(string(data), "\ufeff"), nil
+}
+
+// pathsInside gives a file's paths from the top of the work tree, as named and
+// with links followed, where those lie inside it.
+func (g *Gate) pathsInside(file string) []string {
+	absolute, _ := filepath.Abs(file)
+	dir, _ := filepath.EvalSymlinks(filepath.Dir(absolute))
+	followed, _ := filepath.EvalSymlinks(absolute)
+	var paths []string
+	for _, candidate := range []string{absolute, filepath.Join(dir, filepath.Base(absolute)), followed} {
+		if inside, err := filepath.Rel(g.Repo.Root, candidate); err == nil && filepath.IsLocal(inside) {
+			paths = append(paths, filepath.ToSlash(inside))
+		}
+	}
+	return paths
+}
+
+// buildPrompts adds the rules and instructions to the material.
+func (g *Gate) buildPrompts(c *verdict.Case, opts ReviewOptions, in prompt.Input) (prompts prompt.Set, err error) {
+	if in.Rules, err = g.projectRules(c); err != nil {
+		return nil, err
+	}
+	if in.Instructions, err = g.instructions(c, g.setting(opts.Prompt, "prompt")); err != nil {
+		return nil, err
+	}
+	return prompt.Build(in)
+}

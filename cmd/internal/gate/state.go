@@ -1,0 +1,85 @@
+package gate
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"example.com/git-twoengines/notes/git"
+)
+
+// Each folder of logs or reports keeps its newest files within these bounds.
+const (
+	keptFiles = 50
+	keptBytes = 256 << 20
+)
+
+// createDated creates a file in a bounded folder of local state. The name
+// starts with the time, and a "*" in pattern is made unique.
+func (g *Gate) createDated(folder, pattern string) (*os.File, error) {
+	dir, err := g.Repo.StateDir(folder)
+	if err != nil {
+		return nil, err
+	}
+	entries, _ := os.ReadDir(dir)
+	var size int64
+	for newer, entry := range slices.Backward(entries) {
+		if info, err := entry.Info(); err == nil {
+			size += info.Size()
+		}
+		if len(entries)-newer >= keptFiles || size > keptBytes {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+	file, err := os.CreateTemp(dir, time.Now().UTC().Format("20060102T150405Z-")+pattern)
+	if err != nil {
+		return nil, git.NotWritable(err)
+	}
+	return file, nil
+}
+
+// ensureWritable finds out before costly work that its result could not be stored.
+func (g *Gate) ensureWritable() error {
+	for _, dir := range []string{"objects", "refs"} {
+		probe, err := os.CreateTemp(filepath.Join(g.Repo.CommonDir, dir), ".twoengines-probe-*.lock")
+		if err != nil {
+			return git.NotWritable(err)
+		}
+		_, _ = probe.Close(), os.Remove(probe.Name())
+	}
+	_, err := g.Repo.StateDir("locks")
+	return err
+}
+
+// hold takes a lock that dies with the process, saying so if it has to wait.
+func (g *Gate) hold(ctx context.Context, name, holder string) (release func(), err error) {
+	dir, err := g.Repo.StateDir("locks")
+	if err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(dir, name))
+	free, err := lock.TryLock()
+	if err != nil {
+		return nil, git.NotWritable(err)
+	}
+	if !free {
+		step := g.console.Start("waiting", "for "+holder)
+		defer step.Done()
+		if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
+			return nil, err
+		}
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// holdWorkTree makes commands that run in place take turns: they share its build output.
+func (g *Gate) holdWorkTree(ctx context.Context, w *workspace) (release func(), err error) {
+	if w.private {
+		return func() {}, nil
+	}
+	return g.hold(ctx, "tree-"+g.Repo.HashObject("blob", []byte(g.Repo.GitDir))[:8], "another run in this work tree")
+}

@@ -1,0 +1,62 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"example.com/git-twoengines/notes/git"
+)
+
+// Target is the branch that work lands on.
+type Target struct {
+	Branch   string
+	Remote   string // empty if the repository has none
+	Local    string // the commit of the local branch, if there is one
+	Tracking string // the commit of its remote-tracking branch, if there is one
+}
+
+// Tip is the landed tip, or "" if the target does not exist yet.
+func (t Target) Tip() string { return cmp.Or(t.Tracking, t.Local) }
+
+// usualTargets selects the refs that settle the target in most repositories,
+// so that they can be read before the configuration is known.
+func usualTargets() []string {
+	return []string{"refs/heads/main", "refs/heads/master", "refs/remotes/**/HEAD", "refs/remotes/**/main", "refs/remotes/**/master"}
+}
+
+// findTarget takes the named branch, else twoengines.target, else the remote's
+// default branch, else main, else master. refs holds the usualTargets.
+func findTarget(ctx context.Context, config git.Config, refs []git.Ref, named string) (Target, error) {
+	describe := func(remote, branch string) Target {
+		return Target{
+			Branch: branch, Remote: remote,
+			Local: git.FindRef(refs, git.BranchRef(branch)).ID, Tracking: git.FindRef(refs, git.TrackingRef(remote, branch)).ID,
+		}
+	}
+	if named = cmp.Or(named, config.Get("twoengines.target")); named == "" {
+		remote := config.RemoteOf("main")
+		if head := git.FindRef(refs, git.TrackingRef(remote, "HEAD")); head.Target != "" {
+			named = strings.TrimPrefix(head.Target, git.TrackingRef(remote, ""))
+		} else if named = "main"; describe(remote, named).Tip() == "" && describe(config.RemoteOf("master"), "master").Tip() != "" {
+			named = "master"
+		}
+	}
+	branch := strings.TrimPrefix(named, git.BranchRef(""))
+	remote := config.RemoteOf(branch)
+	// "origin/main" means main, as that remote has it.
+	if first, rest, ok := strings.Cut(named, "/"); ok && slices.Contains(config.Remotes(), first) {
+		remote, branch = first, rest
+	}
+	if err := git.ValidateBranch(branch); err != nil {
+		return Target{}, err
+	}
+	if branch != "main" && branch != "master" {
+		var err error
+		if refs, err = git.Refs(ctx, git.BranchRef(branch), git.TrackingRef(cmp.Or(remote, "origin"), branch)); err != nil {
+			return Target{}, err
+		}
+	}
+	return describe(remote, branch), nil
+}

@@ -1,0 +1,137 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/git-twoengines/runner/patch"
+	"example.com/git-twoengines/runner/review"
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/verdict/report"
+)
+
+// A record holds this much of a model's text; the report holds all of it.
+const (
+	maxTitle  = 500
+	maxText   = 4000
+	maxUnseen = 100
+	maxReport = 4 << 20
+)
+
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + " [cut]"
+}
+
+// settle sets the raised findings against the earlier rounds.
+func (g *Gate) settle(memory verdict.Memory, raised []record.Finding) verdict.Round {
+	files := map[string][]byte{}
+	for i := range raised {
+		f := &raised[i]
+		f.File, f.Title = clip(f.File, maxTitle), clip(f.Title, maxTitle)
+		f.Scenario, f.Dispute = clip(f.Scenario, maxText), clip(f.Dispute, maxText)
+		if _, read := files[f.File]; !read {
+			// The model may name any path; one that cannot be read just gives no anchor.
+			files[f.File], _, _ = g.Repo.ReadFile(g.Question.Commit, f.File)
+		}
+		f.Anchor = verdict.Anchor(files[f.File], f.Line)
+	}
+	return verdict.Settle(memory, raised)
+}
+
+// summarise describes a finished inquiry.
+func (q inquiry) summarise(result review.Result, round verdict.Round, took time.Duration) report.Review {
+	binary, excluded := q.diff.Binary, q.diff.Excluded
+	summary := report.Review{Verdict: record.Accept, Scope: q.scope, Round: round, Details: record.Review{
+		Engines: q.engines, Builders: q.builders, Summary: clip(result.Summary, maxTitle),
+		Round: round.Number, Stalled: round.Stalled, Took: took, Usage: result.Usage, Sandbox: q.sandbox, Prompt: q.promptFile,
+		Binary: binary[:min(len(binary), maxUnseen)], Excluded: excluded[:min(len(excluded), maxUnseen)],
+		MoreUnseen: max(0, len(binary)-maxUnseen) + max(0, len(excluded)-maxUnseen),
+	}}
+	if round.Blocking() > 0 {
+		summary.Verdict = record.ChangesRequired
+	}
+	return summary
+}
+
+func (q inquiry) fullReport(result review.Result) []byte {
+	var text strings.Builder
+	text.WriteString(clip(result.Report, maxReport))
+	if unseen := slices.Concat(q.diff.Binary, q.diff.Excluded); len(unseen) > 0 {
+		text.WriteString("\n## Binary or excluded files\n\n")
+		for _, path := range unseen {
+			text.WriteString("    " + patch.Name(path) + "\n")
+		}
+	}
+	return []byte(report.Block(text.String()))
+}
+
+// recordReview stores the verdict with its findings, restating the earlier
+// findings and waivers that still stand, so that this commit tells the whole story.
+func (g *Gate) recordReview(ctx context.Context, plan *reviewPlan, result review.Result, took time.Duration) (report.Review, error) {
+	summary := plan.summarise(result, g.settle(plan.memory, result.Findings), took)
+	summary.Commit, summary.Base = g.Question.Commit, plan.base
+	if summary.Verdict == record.Accept {
+		summary.Shortfall = plan.shortfall
+	}
+	e, err := g.newEntry()
+	if err != nil {
+		return summary, err
+	}
+	details := &summary.Details
+	details.ExcludeRules, details.Report = plan.excludeRules, e.addition.Attach(g.Repo, plan.fullReport(result))
+	for _, outcome := range summary.Findings {
+		if outcome.Status == verdict.Fixed {
+			details.Fixed = append(details.Fixed, outcome.Key)
+			continue
+		}
+		stored, err := e.add(findingRecord(outcome.Finding, plan.tree))
+		if err != nil {
+			return summary, err
+		}
+		details.Findings = append(details.Findings, stored.ID)
+		if earlier := outcome.Waiver; earlier != nil && earlier.Commit != g.Question.Commit {
+			waiver := *earlier.Waiver
+			if waiver.Origin == "" {
+				waiver.Origin = earlier.ID
+			}
+			if _, err := e.add(record.Record{Kind: record.KindWaiver, Result: record.Waived, Waiver: &waiver, Tree: plan.tree}); err != nil {
+				return summary, err
+			}
+		}
+	}
+	if _, err := e.add(record.Record{
+		Kind: record.KindReview, Result: summary.Verdict, Review: details, Base: plan.base, Replaces: plan.replaces,
+	}); err != nil {
+		return summary, err
+	}
+	return summary, e.store(ctx)
+}
+
+// recordUnfinished keeps the blocking findings of a review that gave no
+// verdict. Otherwise a failure in another part would be a free second roll.
+func (g *Gate) recordUnfinished(ctx context.Context, plan *reviewPlan, result review.Result) error {
+	var records []record.Record
+	for _, outcome := range g.settle(plan.memory, result.Findings).Findings {
+		if outcome.Blocks && !outcome.Unanswered && (outcome.Status == verdict.New || outcome.Status == verdict.StillOpen) {
+			records = append(records, findingRecord(outcome.Finding, plan.tree))
+		}
+	}
+	if len(records) == 0 {
+		return nil
+	}
+	if _, err := g.Record(ctx, records...); err != nil {
+		return err
+	}
+	return fmt.Errorf("kept %s raised before that; git twoengines show lists what stands", report.Count(len(records), "blocking finding"))
+}
+
+func findingRecord(f record.Finding, tree string) record.Record {
+	return record.Record{Kind: record.KindFinding, Result: record.Result(f.Severity), Finding: &f, Tree: tree}
+}

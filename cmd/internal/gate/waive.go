@@ -1,0 +1,113 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/record"
+)
+
+// WaiveRequest is a person's decision. Callers make sure that it is a person's.
+type WaiveRequest struct {
+	Of     []string // finding ids, record.WaivePolicy or record.WaiveReview
+	All    bool     // every open finding
+	Reason string
+	Revoke bool
+}
+
+// waiving is the case to waive in, and what its rounds left standing.
+func (g *Gate) waiving(ctx context.Context) (*verdict.Case, verdict.Memory, error) {
+	if q := &g.Question; g.onUnpublishedTarget() && q.Tip == q.Commit {
+		// The review was told where the landed history ends; its waivers need the same answer.
+		for _, r := range g.History.Notes(q.Commit)[q.Commit].Records {
+			if r.Kind == record.KindReview && r.Tip != q.Commit {
+				q.Tip, q.Local = r.Tip, r.Tip
+			}
+		}
+	}
+	c, err := g.Case()
+	if err != nil {
+		return nil, verdict.Memory{}, err
+	}
+	if problem := c.RangeProblem(); problem != nil {
+		return nil, verdict.Memory{}, problem
+	}
+	memory, err := g.remember(ctx, c)
+	return c, memory, err
+}
+
+// OpenFindings lists what blocks the commit or waits for its next review.
+func (g *Gate) OpenFindings(ctx context.Context) ([]verdict.Standing, error) {
+	_, memory, err := g.waiving(ctx)
+	return verdict.OpenOnly(memory.Findings), err
+}
+
+// Waive records waivers, or revokes them, and returns the records.
+func (g *Gate) Waive(ctx context.Context, req WaiveRequest) ([]record.Record, error) {
+	if req.Reason = strings.TrimSpace(req.Reason); req.Reason == "" && !req.Revoke {
+		return nil, errors.New("a waiver needs a reason, which stays on the record\nAdd --reason '<why this is acceptable>'")
+	}
+	if len(req.Reason) > maxText {
+		return nil, fmt.Errorf("the reason is longer than %d bytes\nShorten it", maxText)
+	}
+	c, memory, err := g.waiving(ctx)
+	if err != nil {
+		return nil, err
+	}
+	who, err := g.identity()
+	if err != nil {
+		return nil, err
+	}
+	subjects := slices.Clone(req.Of)
+	for _, finding := range memory.Findings {
+		if req.All && finding.Open() != req.Revoke {
+			subjects = append(subjects, finding.Key)
+		}
+	}
+	if len(subjects) == 0 {
+		return nil, errors.New("there is no such finding on this commit\ngit twoengines check says what it lacks")
+	}
+	var records []record.Record
+	for _, of := range sortedSet(subjects) {
+		r := record.Record{Kind: record.KindWaiver, Result: record.Waived, Waiver: &record.Waiver{Of: of, Reason: req.Reason, Who: who}}
+		if of == record.WaiveReview {
+			r.Base = c.MergeBase()
+		} else if of != record.WaivePolicy {
+			r.Tree = c.Head.Tree
+		}
+		if !req.Revoke {
+			err = refuseWaiver(of, subjects, memory.Findings)
+		} else if r.Result, r.Replaces = record.Revoked, c.Revocable(memory, of); len(r.Replaces) == 0 {
+			err = fmt.Errorf("no waiver of %q stands on this commit\ngit twoengines show lists its waivers", of)
+		}
+		if err != nil {
+			return nil, err
+		}
+		records = append(records, r)
+	}
+	return g.Record(ctx, records...)
+}
+
+func refuseWaiver(of string, together []string, findings []verdict.Standing) error {
+	switch of {
+	case record.WaivePolicy:
+		return nil
+	case "test", "tests":
+		return errors.New("tests cannot be waived\nMake them pass: git twoengines test")
+	case record.WaiveReview:
+		for _, finding := range verdict.OpenOnly(findings) {
+			if !slices.Contains(together, finding.Key) {
+				return fmt.Errorf("the review cannot be waived over the open finding %s\nDecide on the findings first: git twoengines waive", finding.Key)
+			}
+		}
+		return nil
+	}
+	if !slices.ContainsFunc(findings, func(f verdict.Standing) bool { return f.Key == of }) {
+		return fmt.Errorf("no blocking finding has the id %q\ngit twoengines waive lists them", of)
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/record"
+)
+
+// workTree is the user's work tree or a private checkout.
+type workTree interface {
+	Inspect(ctx context.Context) (git.Inspection, error)
+	CurrentHead(ctx context.Context) (git.Head, error)
+}
+
+// workspace is a folder that held exactly the commit when it was opened.
+type workspace struct {
+	dir      string
+	commit   string
+	tree     workTree
+	private  bool
+	before   git.Inspection
+	release  func()
+	prepared bool // the policy's setup command has run here
+}
+
+// inPlace reports whether the user's own work tree is the one that matters.
+func (g *Gate) inPlace() bool {
+	return !g.request.Isolated && g.Repo.Root != "" && g.Question.Commit == g.Repo.Head.Commit
+}
+
+func (g *Gate) openWorkspace(ctx context.Context, private bool) (*workspace, error) {
+	w := &workspace{dir: g.Repo.Root, commit: g.Question.Commit, tree: g.Repo, private: private || !g.inPlace(), release: func() {}}
+	if w.private {
+		checkout, err := g.Repo.PrivateCheckout(ctx, w.commit)
+		if err != nil {
+			return nil, err
+		}
+		w.dir, w.tree, w.release = checkout.Dir, checkout, checkout.Release
+	}
+	var problem *verdict.Problem
+	if w.before, problem = inspect(ctx, w.tree); problem != nil {
+		w.release()
+		if w.private {
+			problem.What, problem.Next = "a fresh checkout of the commit is not clean: "+problem.What, "git add --renormalize . may be due; commit the result"
+		}
+		return nil, problem
+	}
+	return w, nil
+}
+
+// errVoid marks a run whose files were not the commit's throughout.
+var errVoid = errors.New("the run is void and nothing is recorded")
+
+// verify refuses if the folder was anything but the commit since it was opened.
+func (w *workspace) verify(ctx context.Context) error {
+	type headAnswer struct {
+		head git.Head
+		err  error
+	}
+	heads := make(chan headAnswer, 1)
+	var undone []git.Dirt
+	go func() {
+		head, err := w.tree.CurrentHead(ctx)
+		if !w.private { // in a private checkout only the run itself can write
+			undone = w.before.WrittenSince()
+		}
+		heads <- headAnswer{head, err}
+	}()
+	after, inspectErr := w.tree.Inspect(ctx)
+	now := <-heads
+	switch err := errors.Join(now.err, inspectErr); {
+	case err != nil:
+		return fmt.Errorf("%w: the files cannot be checked afterwards: %w", errVoid, err)
+	case now.head.Commit != w.commit:
+		return fmt.Errorf("%w: HEAD moved from %s to %s meanwhile\nRun it again; with --isolated you can keep working while it runs",
+			errVoid, record.Short(w.commit), record.Short(now.head.Commit))
+	case len(after.Dirt) > 0:
+		return fmt.Errorf("%w: files changed during it (%s)\n"+
+			"If the command writes them, have git ignore them and commit that. If you did, use --isolated to keep working while it runs",
+			errVoid, describeDirt(after.Dirt))
+	case len(undone) > 0:
+		return fmt.Errorf("%w: files changed during it, though they match the commit again (%s)\n"+
+			"Run it with --isolated, where neither your edits nor a command that rewrites them get in the way", errVoid, describeDirt(undone))
+	}
+	return nil
+}
+
+// inspect says what keeps the work tree from being exactly its commit.
+func inspect(ctx context.Context, tree workTree) (git.Inspection, *verdict.Problem) {
+	in, err := tree.Inspect(ctx)
+	if err != nil {
+		return in, &verdict.Problem{
+			Code: verdict.Dirty, What: fmt.Sprintf("git status fails, so the files cannot be vouched for: %v", err),
+			Next: "repair the repository; a broken index is rebuilt by: rm \"$(git rev-parse --git-path index)\" && git reset",
+		}
+	}
+	if len(in.Dirt) == 0 {
+		return in, nil
+	}
+	var next []string
+	for _, dirt := range in.Dirt {
+		switch dirt.Kind {
+		case git.SkipWorktree, git.AssumeUnchanged:
+			next = append(next, "clear the flag, in the repository or submodule that has the file: git update-index --no-"+string(dirt.Kind)+" -- <file>")
+		default:
+			next = append(next, "commit or remove the changes (git stash -u sets them aside)")
+		}
+	}
+	slices.Sort(next)
+	return in, &verdict.Problem{
+		Code: verdict.Dirty, What: "the files are not exactly the commit (" + describeDirt(in.Dirt) + ")",
+		Next: strings.Join(slices.Compact(next), "\n") + "\nor leave them out of it with --isolated",
+	}
+}
+
+func describeDirt(dirt []git.Dirt) string {
+	const most = 50
+	var names []string
+	for _, d := range dirt[:min(len(dirt), most)] {
+		names = append(names, string(d.Kind)+": "+strconv.Quote(path.Clean(d.Path)))
+	}
+	if len(dirt) > most {
+		names = append(names, fmt.Sprintf("and %d more", len(dirt)-most))
+	}
+	return strings.Join(names, ", ")
+}

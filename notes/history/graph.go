@@ -1,0 +1,90 @@
+package history
+
+import (
+	"slices"
+
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/verdict"
+)
+
+// shortBranch is how many commits are cheaper to read one by one than to have
+// another git process list.
+const shortBranch = 24
+
+// Range returns what commit brings to tip.
+func (h *History) Range(tip, commit string) verdict.Range {
+	return remember(h, h.ranges, pair{tip, commit}, func() (verdict.Range, error) {
+		if commits, ok := h.straightLine(tip, commit); ok {
+			return verdict.Range{Commits: commits, Bases: []string{tip}}, nil
+		}
+		commits, err := h.repo.Commits(h.ctx, git.Between(commit, tip)...)
+		if err != nil {
+			return verdict.Range{}, err
+		}
+		for _, c := range commits {
+			if len(c.Parents) > 0 { // git hides the parents at the edge of a shallow clone
+				h.commits[c.ID] = c
+			}
+		}
+		r := verdict.Range{Commits: commits, Bases: boundary(commits), Cut: h.repo.Shallow && h.reachesEdge(commits)}
+		switch {
+		case slices.Contains(r.Bases, tip):
+			r.Bases = []string{tip}
+		case len(r.Bases) > 1:
+			r.Bases, err = h.repo.MergeBases(h.ctx, tip, commit)
+		}
+		return r, err
+	})
+}
+
+// straightLine follows single parents from commit down to tip, the usual shape of a branch.
+func (h *History) straightLine(tip, commit string) (commits []verdict.Commit, ok bool) {
+	for id := commit; id != tip; {
+		if h.repo.Shallow || len(commits) == shortBranch {
+			return nil, false
+		}
+		c := h.Commit(id)
+		if len(c.Parents) != 1 {
+			return nil, false
+		}
+		commits, id = append(commits, c), c.Parents[0]
+	}
+	return commits, true
+}
+
+// boundary lists the parents that lie outside the commits.
+func boundary(commits []verdict.Commit) []string {
+	seen := make(map[string]bool, len(commits))
+	for _, c := range commits {
+		seen[c.ID] = true
+	}
+	var outside []string
+	for _, c := range commits {
+		for _, parent := range c.Parents {
+			if !seen[parent] {
+				seen[parent] = true
+				outside = append(outside, parent)
+			}
+		}
+	}
+	return outside
+}
+
+func (h *History) reachesEdge(commits []verdict.Commit) bool {
+	return slices.ContainsFunc(commits, func(c verdict.Commit) bool { return len(c.Parents) < len(h.Commit(c.ID).Parents) })
+}
+
+// IsAncestor reports whether descendant contains ancestor. Records name commits
+// that this clone may never have had; those are nobody's relatives.
+func (h *History) IsAncestor(ancestor, descendant string) bool {
+	return remember(h, h.ancestors, pair{ancestor, descendant}, func() (bool, error) {
+		found, err := h.repo.Lookup(ancestor, descendant)
+		if err != nil || found[0].Kind != "commit" || found[1].Kind != "commit" {
+			return false, err
+		}
+		if _, ok := h.straightLine(ancestor, descendant); ok {
+			return true, nil
+		}
+		return h.repo.IsAncestor(h.ctx, ancestor, descendant)
+	})
+}

@@ -1,0 +1,111 @@
+// Package history answers the verdict package's questions from a real
+// repository, asking git each one once.
+package history
+
+import (
+	"context"
+	"slices"
+
+	"example.com/git-twoengines/notes"
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/policy"
+	"example.com/git-twoengines/verdict/record"
+)
+
+// History implements verdict.History. It is not safe for concurrent use.
+type History struct {
+	ctx  context.Context //nolint:containedctx // the pure decision code has none to pass
+	repo *git.Repo
+	err  error
+
+	store *notes.Store
+	notes map[string]record.Note
+
+	commits   map[string]verdict.Commit
+	ranges    map[pair]verdict.Range
+	ancestors map[pair]bool
+	changes   map[pair][]string
+	policies  map[string]policy.File
+}
+
+type pair struct{ from, to string }
+
+// New returns the history of repo with the evidence in store.
+func New(ctx context.Context, repo *git.Repo, store *notes.Store) *History {
+	h := &History{
+		ctx: ctx, repo: repo, commits: map[string]verdict.Commit{}, ranges: map[pair]verdict.Range{},
+		ancestors: map[pair]bool{}, changes: map[pair][]string{}, policies: map[string]policy.File{},
+	}
+	h.Use(store)
+	return h
+}
+
+// Use swaps in newer evidence. What is known of commits cannot change and is kept.
+func (h *History) Use(store *notes.Store) { h.store, h.notes = store, map[string]record.Note{} }
+
+// Store is the evidence in use.
+func (h *History) Store() *notes.Store { return h.store }
+
+// Err returns the first failure.
+func (h *History) Err() error { return h.err }
+
+func remember[K comparable, V any](h *History, known map[K]V, key K, ask func() (V, error)) V {
+	value, ok := known[key]
+	if ok || h.err != nil {
+		return value
+	}
+	value, err := ask()
+	if h.err == nil {
+		h.err = err
+	}
+	known[key] = value
+	return value
+}
+
+// Commit returns a commit's tree and parents.
+func (h *History) Commit(id string) verdict.Commit {
+	return remember(h, h.commits, id, func() (verdict.Commit, error) { return h.repo.ReadCommit(id) })
+}
+
+// Changed lists the paths that differ between two commits.
+func (h *History) Changed(from, to string) []string {
+	return remember(h, h.changes, pair{from, to}, func() ([]string, error) { return h.repo.Changed(h.ctx, from, to) })
+}
+
+// Policy returns the policy file of a commit; "" has none.
+func (h *History) Policy(commit string) policy.File {
+	if commit == "" {
+		return policy.File{}
+	}
+	return remember(h, h.policies, commit, func() (policy.File, error) {
+		data, found, err := h.repo.ReadFile(commit, policy.FileName)
+		if !found {
+			return policy.File{}, err
+		}
+		return policy.Parse(data), nil
+	})
+}
+
+// Notes returns the notes on the objects.
+func (h *History) Notes(objects ...string) map[string]record.Note {
+	unread := slices.DeleteFunc(slices.Clone(objects), func(object string) bool {
+		_, read := h.notes[object]
+		return read
+	})
+	if len(unread) > 0 && h.err == nil {
+		var found map[string]record.Note
+		found, h.err = h.store.Read(unread...)
+		for _, object := range unread {
+			h.notes[object] = found[object]
+		}
+	}
+	answer := make(map[string]record.Note, len(objects))
+	for _, object := range objects {
+		answer[object] = h.notes[object]
+	}
+	return answer
+}
+
+// Signed reports whether a key that tip's signers file lists signed the record.
+func (h *History) Signed(string, record.Record) bool { return false }
