@@ -22,11 +22,11 @@ import (
 // ReviewOptions choose and tune the reviewers. They are text because even a
 // bad number is refused only after the earlier ACCEPT is withdrawn.
 type ReviewOptions struct {
-	Builder, Reviewer      string
-	Dual                   bool
-	Model, Effort          string
-	Budget, Timeout        string
-	Prompt                 string // a file that replaces the built-in instructions
+	Builder, Reviewer string
+	Dual              bool
+	Model, Effort     string
+	Budget, Timeout   string
+	Prompt            string // a file that replaces the built-in instructions
 
 	readOnly bool // overrides the personal sandbox setting
 }
