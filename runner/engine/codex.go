@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -54,7 +55,8 @@ func (c codex) args(checkout string) []string {
 		"-c", fmt.Sprintf("model_reasoning_effort=%q", c.Effort),
 	}, codexIsolation()...)
 	if c.Sandbox != readOnly {
-		args = append(args, "--add-dir", checkout)
+		// The user's own work tree may lie in /tmp. Commands get a TMPDIR instead.
+		args = append(args, "--add-dir", checkout, "-c", "sandbox_workspace_write.exclude_slash_tmp=true")
 	}
 	if c.Model != "" {
 		args = append(args, "--model="+c.Model)
@@ -82,8 +84,8 @@ func (c codex) ask(ctx context.Context, req Request, t transcript) (string, erro
 	}
 	defer remove()
 	// Started in the checkout, Codex would load its AGENTS.md, skills and MCP servers.
-	empty := filepath.Join(dir, "empty")
-	if err := os.Mkdir(empty, 0o700); err != nil {
+	empty, temp := filepath.Join(dir, "empty"), filepath.Join(dir, "tmp")
+	if err := errors.Join(os.Mkdir(empty, 0o700), os.Mkdir(temp, 0o700)); err != nil {
 		return "", err
 	}
 	args := c.args(checkout)
@@ -100,7 +102,7 @@ func (c codex) ask(ctx context.Context, req Request, t transcript) (string, erro
 	}
 	return converse(ctx, c.Name, proc.Cmd{
 		Name: Codex, Args: append(args, "-c", serversOff, "-"), Dir: empty,
-		Env:   reviewerEnviron("RUST_LOG=error,"+codexItemLog+"=debug", "NO_COLOR=1"),
+		Env:   reviewerEnviron("RUST_LOG=error,"+codexItemLog+"=debug", "NO_COLOR=1", "TMPDIR="+temp),
 		Stdin: strings.NewReader(fmt.Sprintf(codexPreamble, checkout) + req.Prompt), Timeout: c.Timeout,
 	}, t)
 }
