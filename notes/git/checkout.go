@@ -197,7 +197,7 @@ func (c *Checkout) remove(ctx context.Context) error {
 	// Build tools leave read-only folders, whose files cannot be removed.
 	_ = filepath.WalkDir(c.Dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) //nolint:gosec // a folder of ours
+			_ = os.Chmod(path, 0o700) // a folder of ours
 		}
 		return nil
 	})

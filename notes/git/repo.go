@@ -2,7 +2,7 @@ package git
 
 import (
 	"context"
-	"crypto/sha1" //nolint:gosec // git's object names
+	"crypto/sha1" // git's object names
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -132,7 +132,7 @@ func (s site) head(ctx context.Context) (Head, error) {
 // StateDir returns a folder for local, never shared state, creating it first.
 func (r *Repo) StateDir(name string) (string, error) {
 	dir := filepath.Join(r.CommonDir, "twoengines", name)
-	if err := os.MkdirAll(dir, 0o777); err != nil { //nolint:gosec // the umask decides, as for git's own folders
+	if err := os.MkdirAll(dir, 0o777); err != nil { // the umask decides, as for git's own folders
 		return "", NotWritable(err)
 	}
 	return dir, nil
@@ -146,7 +146,7 @@ func NotWritable(err error) error {
 
 // HashObject returns the id that content has as an object of the given kind.
 func (r *Repo) HashObject(kind string, content []byte) string {
-	hash := sha1.New() //nolint:gosec // git's object names
+	hash := sha1.New() // git's object names
 	if r.sha256 {
 		hash = sha256.New()
 	}

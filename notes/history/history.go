@@ -15,7 +15,7 @@ import (
 
 // History implements verdict.History. It is not safe for concurrent use.
 type History struct {
-	ctx  context.Context //nolint:containedctx // the pure decision code has none to pass
+	ctx  context.Context // the pure decision code has none to pass
 	repo *git.Repo
 	err  error
 

@@ -52,10 +52,10 @@ func (p Printer) Decision(d verdict.Decision) {
 }
 
 func (p Printer) result(r record.Record) string {
-	switch {
-	case r.Result == record.Pass || r.Result == record.Accept:
+	switch r.Result {
+	case record.Pass, record.Accept:
 		return p.good(string(r.Result))
-	case r.Result == record.Fail || r.Result == record.ChangesRequired:
+	case record.Fail, record.ChangesRequired:
 		return p.bad(string(r.Result))
 	default:
 		return p.warn(string(r.Result))

@@ -69,7 +69,7 @@ func (g *Gate) instructions(c *verdict.Case, file string) (string, error) {
 	if file == "" {
 		return "", nil
 	}
-	data, err := os.ReadFile(file) //nolint:gosec // the user names it
+	data, err := os.ReadFile(file) // the user names it
 	if err != nil {
 		return "", fmt.Errorf("--prompt (REVIEW_PROMPT) must name a file of instructions: %w", err)
 	}

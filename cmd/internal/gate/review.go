@@ -60,7 +60,7 @@ func (g *Gate) Review(ctx context.Context, opts ReviewOptions) (report.Review, e
 // is refused before anything else is asked. Otherwise it returns nil.
 func (g *Gate) inspectFirst(ctx context.Context) (*workspace, error) {
 	if !g.inPlace() {
-		return nil, nil //nolint:nilnil // a private checkout is opened only when it is needed
+		return nil, nil // a private checkout is opened only when it is needed
 	}
 	return g.openWorkspace(ctx, false)
 }
