@@ -27,6 +27,7 @@ type cli struct {
 	Show  showCmd  `cmd:"" group:"evidence" help:"Show a commit's evidence, findings and full report."`
 	Waive waiveCmd `cmd:"" group:"evidence" help:"Record a person's decision to go on despite a finding."`
 
+	Demo    demoCmd    `cmd:"" group:"about" help:"Watch one change go from a bug to a merge, in a throwaway repository."`
 	Help    helpCmd    `cmd:"" group:"about" help:"Show help for a command."`
 	Version versionCmd `cmd:"" group:"about" help:"Print the version."`
 }

@@ -25,13 +25,16 @@ func Calling(getenv func(string) string) []string {
 	return agents
 }
 
-// reviewerEnviron returns our environment plus extra, without what would tie
-// the reviewer to the session of the agent that called us.
-func reviewerEnviron(extra ...string) []string {
-	env := proc.Without(proc.Environ(),
+// WithoutCaller returns env without what would tie a child to the session of
+// the agent that called us.
+func WithoutCaller(env []string) []string {
+	return proc.Without(env,
 		"AI_AGENT", "CLAUDECODE", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_ENTRYPOINT",
 		"CLAUDE_CODE_MESSAGING_SOCKET", "CLAUDE_CODE_MESSAGING_TOKEN", "CLAUDE_CODE_SESSION_ID",
 		"CLAUDE_EFFORT", "CLAUDE_ENV_FILE", "CLAUDE_PID", "CLAUDE_PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR",
 		"CODEX_CI", "CODEX_SESSION_ID", "CODEX_THREAD_ID", "CODEX_VERSION", "PLUGIN_DATA", "PLUGIN_ROOT")
-	return append(append(env, ReviewerEnv+"=1", "GIT_OPTIONAL_LOCKS=0"), extra...)
+}
+
+func reviewerEnviron(extra ...string) []string {
+	return append(append(WithoutCaller(proc.Environ()), ReviewerEnv+"=1", "GIT_OPTIONAL_LOCKS=0"), extra...)
 }

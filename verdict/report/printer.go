@@ -41,6 +41,9 @@ func (p Printer) bad(text string) string   { return p.paint(text, color.FgRed, c
 func (p Printer) warn(text string) string  { return p.paint(text, color.FgYellow) }
 func (p Printer) faint(text string) string { return p.paint(text, color.Faint) }
 
+// Heading writes a title.
+func (p Printer) Heading(text string) { p.Printf("%s", p.paint(Line(text), color.Bold)) }
+
 // Error writes an error's first line as the cause and the rest as hints.
 func (p Printer) Error(err error) {
 	cause, hints, hasHints := strings.Cut(strings.TrimSpace(err.Error()), "\n")
