@@ -1,0 +1,70 @@
+// Package statefile keeps small JSON files that several processes share. A
+// reader sees the whole of one version, and writers take turns.
+package statefile
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"example.com/git-twoengines/notes/git"
+)
+
+// ErrDamaged marks a file that is not the JSON it should be.
+var ErrDamaged = errors.New("the file is damaged")
+
+// Read decodes the file. A missing one is the zero value and fs.ErrNotExist.
+func Read[T any](path string) (value T, err error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return value, err
+	}
+	if err := json.Unmarshal(data, &value); err != nil {
+		var zero T
+		return zero, fmt.Errorf("%s: %w: %w\nRepair or delete it", path, ErrDamaged, err)
+	}
+	return value, nil
+}
+
+// Update lets change edit the file's value, the zero value if there is none,
+// and stores it unless change fails. A damaged file is set aside as *.damaged.
+func Update[T any](ctx context.Context, path string, change func(*T) error) error {
+	const patience, retry = 10 * time.Second, 2 * time.Millisecond
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil { // the umask decides
+		return git.NotWritable(err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	lock := flock.New(path + ".lock")
+	if _, err := lock.TryLockContext(ctx, retry); err != nil {
+		return git.NotWritable(err)
+	}
+	defer lock.Close()
+
+	value, err := Read[T](path)
+	if errors.Is(err, ErrDamaged) {
+		err = os.Rename(path, path+".damaged")
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := change(&value); err != nil {
+		return err
+	}
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	// No fsync: this is written around every shell command of an agent.
+	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
+		return git.NotWritable(err)
+	}
+	return os.Rename(path+".new", path)
+}
