@@ -98,18 +98,31 @@ func (s *Store) Read(objects ...string) (map[string]record.Note, error) {
 // Attachment returns a report or signature by its blob id, or nil if the
 // evidence does not hold it.
 func (s *Store) Attachment(id string) ([]byte, error) {
-	found, err := s.find([]string{id})
+	held, err := s.Attachments(id)
+	return held[id], err
+}
+
+// Attachments returns those of the reports and signatures that the evidence holds.
+func (s *Store) Attachments(ids ...string) (map[string][]byte, error) {
+	found, err := s.find(ids)
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	if !slices.ContainsFunc(found, func(file noteFile) bool { return file.blob == id }) {
-		return nil, nil
+	var present []string
+	for _, file := range found {
+		if file.blob == file.object {
+			present = append(present, file.blob)
+		}
 	}
-	blobs, err := s.repo.Read(id)
+	blobs, err := s.repo.Read(present...)
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	return blobs[0].Data, nil
+	held := make(map[string][]byte, len(blobs))
+	for _, blob := range blobs {
+		held[blob.ID] = blob.Data
+	}
+	return held, nil
 }
 
 func unreadable(err error) error {

@@ -45,6 +45,8 @@ type Case struct {
 	notes   map[string]record.Note
 	// past is set when a landed commit is judged by the tip of its day.
 	past bool
+	// signersFrom is nil until SignersFrom has worked it out.
+	signersFrom []string
 }
 
 // Open gathers the case for a question.
@@ -113,12 +115,6 @@ func (c *Case) choosePolicy() (policy.File, PolicySource) {
 	}
 	file.Signing = landed.Signing
 	return file, source
-}
-
-// Trusted reports whether the record may help a commit: always, unless the
-// landed policy asks for signatures.
-func (c *Case) Trusted(r record.Record) bool {
-	return c.history.Policy(c.Tip).Signing.Signers == "" || c.history.Signed(c.Tip, r)
 }
 
 // records returns the records of one kind on a commit or tree. A landing is

@@ -136,6 +136,9 @@ func (c *Case) decide() Decision {
 	c.decideTests(&d)
 	c.decideFindings(&d)
 	c.decideReview(&d)
+	if d.Has(NoTests, NoCheck, NoReview) {
+		d.Notices = append(d.Notices, c.signersNotices()...)
+	}
 
 	if c.Tip == "" && !c.past {
 		d.Notices = append(d.Notices, fmt.Sprintf("%s does not exist yet, so the whole tree is the change; "+

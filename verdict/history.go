@@ -33,7 +33,10 @@ type History interface {
 	Changed(from, to string) []string
 	Notes(objects ...string) map[string]record.Note
 	Policy(commit string) policy.File
-	// Signed reports whether a key that the signers file of tip lists signed the record.
-	Signed(tip string, r record.Record) bool
+	// Signers is the text of the signers file that the commit's policy names, or "".
+	Signers(commit string) string
+	// Signed reports whether a key that the commit's signers file lists signed the
+	// record, and is valid today or, for the past, was valid at the record's time.
+	Signed(commit string, r record.Record, past bool) bool
 	Err() error
 }

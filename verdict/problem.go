@@ -85,5 +85,5 @@ func (c *Case) PolicyProblem() *Problem {
 		return problem(BadPolicy, "let this commit's own policy judge it: "+c.command("waive policy --reason '<why>'"),
 			"on %s, %v", c.Target, c.Policy.Err)
 	}
-	return nil
+	return c.signersProblem()
 }

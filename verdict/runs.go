@@ -137,6 +137,11 @@ func (c *Case) countFell(pass record.Record) string {
 	}
 	before := 0
 	runs := only(c.history.Notes(base)[base].Records, func(r record.Record) bool { return r.Kind == record.KindTest })
+	for i, r := range runs {
+		if len(r.Replaces) > 0 && !c.Trusted(r) {
+			runs[i].Replaces = nil // here it would help to take a pass away
+		}
+	}
 	for _, r := range standing(runs, func(_, _ record.Record) bool { return true }) {
 		if r.Result == record.Pass && r.Run.Command == pass.Run.Command && r.Run.CountRE == pass.Run.CountRE {
 			before = max(before, r.Run.Tests)

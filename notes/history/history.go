@@ -8,6 +8,7 @@ import (
 
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/notes/sign"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
@@ -27,6 +28,8 @@ type History struct {
 	ancestors map[pair]bool
 	changes   map[pair][]string
 	policies  map[string]policy.File
+
+	signatures
 }
 
 type pair struct{ from, to string }
@@ -36,13 +39,17 @@ func New(ctx context.Context, repo *git.Repo, store *notes.Store) *History {
 	h := &History{
 		ctx: ctx, repo: repo, commits: map[string]verdict.Commit{}, ranges: map[pair]verdict.Range{},
 		ancestors: map[pair]bool{}, changes: map[pair][]string{}, policies: map[string]policy.File{},
+		signatures: newSignatures(),
 	}
 	h.Use(store)
 	return h
 }
 
 // Use swaps in newer evidence. What is known of commits cannot change and is kept.
-func (h *History) Use(store *notes.Store) { h.store, h.notes = store, map[string]record.Note{} }
+func (h *History) Use(store *notes.Store) {
+	h.store, h.notes = store, map[string]record.Note{}
+	h.seals, h.unopened = map[string]*sign.Seal{}, nil
+}
 
 // Store is the evidence in use.
 func (h *History) Store() *notes.Store { return h.store }
@@ -98,6 +105,7 @@ func (h *History) Notes(objects ...string) map[string]record.Note {
 		found, h.err = h.store.Read(unread...)
 		for _, object := range unread {
 			h.notes[object] = found[object]
+			h.expectSeals(found[object])
 		}
 	}
 	answer := make(map[string]record.Note, len(objects))
@@ -106,6 +114,3 @@ func (h *History) Notes(objects ...string) map[string]record.Note {
 	}
 	return answer
 }
-
-// Signed reports whether a key that tip's signers file lists signed the record.
-func (h *History) Signed(string, record.Record) bool { return false }

@@ -44,6 +44,8 @@ type Gate struct {
 	console  *console.Console
 	ref      string // the ref whose reflog tells of earlier rounds, if any
 	identity func() (string, error)
+	signing  func() signing
+	canSign  func() error
 }
 
 // Open pins the commit. Call Close when done.
@@ -64,6 +66,7 @@ func Open(ctx context.Context, ui *console.Console, req Request) (*Gate, error) 
 	}
 	g.Repo, g.History = repo, history.New(ctx, repo, notes.At(repo, notes.Tips(refs)...))
 	g.identity = sync.OnceValues(func() (string, error) { return repo.Identity(ctx) })
+	g.signing, g.canSign = sync.OnceValue(g.readSigning), sync.OnceValue(func() error { return g.trySigning(ctx) })
 	if err := g.pin(ctx, refs); err != nil {
 		repo.Close()
 		return nil, err

@@ -28,7 +28,7 @@ func (g *Gate) newEntry() (*entry, error) {
 }
 
 // add completes a record of the gate's commit and returns it as stored.
-func (e *entry) add(r record.Record) (record.Record, error) {
+func (e *entry) add(ctx context.Context, r record.Record) (record.Record, error) {
 	const nonceLength = 6
 	q := e.gate.Question
 	r.Time, r.By, r.Commit, r.Tip, r.Nonce = time.Now(), e.by, q.Commit, q.Tip, strings.ToLower(rand.Text()[:nonceLength])
@@ -36,6 +36,7 @@ func (e *entry) add(r record.Record) (record.Record, error) {
 	if err != nil {
 		return r, err
 	}
+	e.sign(ctx, &sealed)
 	e.addition.Add(sealed)
 	e.last = sealed
 	return sealed, nil
@@ -55,7 +56,7 @@ func (g *Gate) Record(ctx context.Context, records ...record.Record) ([]record.R
 	}
 	stored := make([]record.Record, len(records))
 	for i, r := range records {
-		if stored[i], err = e.add(r); err != nil {
+		if stored[i], err = e.add(ctx, r); err != nil {
 			return nil, err
 		}
 	}

@@ -180,7 +180,7 @@ func (g *Gate) planReview(ctx context.Context, c *verdict.Case, opts ReviewOptio
 	if plan.shortfall != nil {
 		g.console.Notef("warning: this review will not be enough to merge: %s", plan.shortfall.What)
 	}
-	return plan, errors.Join(g.History.Err(), g.ensureWritable())
+	return plan, errors.Join(g.History.Err(), g.ensureWritable(), g.canSign())
 }
 
 // ask puts the inquiry to the engines.

@@ -85,6 +85,7 @@ func (g *Gate) planTest(c *verdict.Case, opts TestOptions) (*testPlan, error) {
 	if departure := rules.Departure(run); departure != "" {
 		g.console.Notef("warning: this run will be recorded but will not count: %s", departure)
 	}
+	g.warnUnlessSigning()
 	plan := &testPlan{record: record.Record{Kind: record.KindTest, Run: &run}, rules: rules, counter: counter}
 	plan.record.Replaces = c.Replaced(plan.record)
 	return plan, errors.Join(g.History.Err(), g.ensureWritable())

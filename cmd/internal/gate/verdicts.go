@@ -91,7 +91,7 @@ func (g *Gate) recordReview(ctx context.Context, plan *reviewPlan, result review
 			details.Fixed = append(details.Fixed, outcome.Key)
 			continue
 		}
-		stored, err := e.add(findingRecord(outcome.Finding, plan.tree))
+		stored, err := e.add(ctx, findingRecord(outcome.Finding, plan.tree))
 		if err != nil {
 			return summary, err
 		}
@@ -101,12 +101,12 @@ func (g *Gate) recordReview(ctx context.Context, plan *reviewPlan, result review
 			if waiver.Origin == "" {
 				waiver.Origin = earlier.ID
 			}
-			if _, err := e.add(record.Record{Kind: record.KindWaiver, Result: record.Waived, Waiver: &waiver, Tree: plan.tree}); err != nil {
+			if _, err := e.add(ctx, record.Record{Kind: record.KindWaiver, Result: record.Waived, Waiver: &waiver, Tree: plan.tree}); err != nil {
 				return summary, err
 			}
 		}
 	}
-	if _, err := e.add(record.Record{
+	if _, err := e.add(ctx, record.Record{
 		Kind: record.KindReview, Result: summary.Verdict, Review: details, Base: plan.base, Replaces: plan.replaces,
 	}); err != nil {
 		return summary, err

@@ -89,6 +89,11 @@ func (g *Gate) Waive(ctx context.Context, req WaiveRequest) ([]record.Record, er
 		}
 		records = append(records, r)
 	}
+	if !req.Revoke {
+		if err := g.canSign(); err != nil {
+			return nil, err
+		}
+	}
 	return g.Record(ctx, records...)
 }
 

@@ -1,0 +1,107 @@
+package sign
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/hiddeco/sshsig"
+
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/runner/proc"
+)
+
+// Seal is a signature that fits its message. It says nothing yet about whose key made it.
+type Seal struct {
+	message   string
+	signature *sshsig.Signature
+	key       string
+}
+
+// Open returns the seal, or nil unless armoured is a signature of ours over message.
+func Open(message string, armoured []byte) *Seal {
+	signature, err := sshsig.Unarmor(armoured)
+	if err != nil || sshsig.Verify(strings.NewReader(message), signature, signature.PublicKey, signature.HashAlgorithm, Namespace) != nil {
+		return nil
+	}
+	return &Seal{message: message, signature: signature, key: string(signature.PublicKey.Marshal())}
+}
+
+// Signers is an OpenSSH allowed_signers file. It is not safe for concurrent use.
+type Signers struct {
+	repo    *git.Repo
+	text    string
+	turns   []time.Time
+	answers map[question]bool
+}
+
+// question stands for every seal of one key in a period during which no key starts or expires.
+type question struct {
+	key    string
+	period int
+}
+
+// NewSigners reads the text of a signers file, as any editor may have saved it.
+func NewSigners(repo *git.Repo, text string) *Signers {
+	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
+	return &Signers{repo: repo, text: text, turns: turningPoints(text), answers: map[question]bool{}}
+}
+
+// Allow reports whether the seal's key was listed and valid at the given time, and is not revoked.
+func (s *Signers) Allow(ctx context.Context, seal *Seal, at time.Time) (bool, error) {
+	if seal == nil {
+		return false, nil
+	}
+	q := question{key: seal.key, period: passed(s.turns, at) + passed(certificateTurns(seal.signature.PublicKey), at)}
+	allowed, known := s.answers[q]
+	if known {
+		return allowed, nil
+	}
+	allowed, err := s.ask(ctx, seal, at)
+	if err == nil {
+		s.answers[q] = allowed
+	}
+	return allowed, err
+}
+
+// ask goes about it as git does: find the key's principals, then verify as one of them.
+func (s *Signers) ask(ctx context.Context, seal *Seal, at time.Time) (bool, error) {
+	revocations, err := s.revocations(ctx)
+	if err != nil {
+		return false, err
+	}
+	// Armoured afresh: the answer holds for the key, so it must not turn on how this one was wrapped.
+	tool, err := newKeygen(s.repo, map[string]string{"signers": s.text, "signature": string(sshsig.Armor(seal.signature))})
+	if err != nil {
+		return false, err
+	}
+	defer tool.close()
+	common := []string{"-f", "signers", "-s", "signature", "-Overify-time=" + at.Local().Format(stampLayout)}
+	principals, err := tool.run(ctx, proc.Brief, "", append([]string{"-Y", "find-principals"}, common...)...)
+	for principal := range strings.Lines(principals) {
+		args := append([]string{"-Y", "verify", "-n", Namespace, "-I", strings.TrimRight(principal, "\r\n")}, common...)
+		if _, err = tool.run(ctx, proc.Brief, seal.message, append(args, revocations...)...); err == nil {
+			return true, nil
+		}
+	}
+	const refused = 255 // any other failure is no answer
+	if proc.Status(err) == refused {
+		return false, nil
+	}
+	return false, err
+}
+
+// revocations returns the options that name the revoked keys. Git goes on
+// without a list it cannot find; that would let a revoked key count.
+func (s *Signers) revocations(ctx context.Context) ([]string, error) {
+	file, err := s.repo.ConfigPath(ctx, "gpg.ssh.revocationfile")
+	if file == "" {
+		return nil, err
+	}
+	if _, err := os.Stat(file); err != nil {
+		return nil, fmt.Errorf("the list of revoked keys cannot be read: %w\nRestore it, or correct git config gpg.ssh.revocationFile", err)
+	}
+	return []string{"-r", file}, nil
+}
