@@ -2,7 +2,6 @@ package notes
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/git-twoengines/notes/git"
 )
@@ -14,18 +13,21 @@ type noteFile struct {
 	blob   string
 }
 
-// treeCache holds the entries of trees by lower-case name: git reads notes in either case.
-type treeCache map[string]map[string][]git.Entry
+// treeCache holds the notes trees read so far. Git reads their names in either case.
+type treeCache map[string]git.CaselessTree
 
 // find looks for the notes on objects at every fanout depth of every tip, one
 // round trip a depth. It walks the trees itself so that a lost object is an
 // error and not an absent note.
 func (s *Store) find(objects []string) ([]noteFile, error) {
 	type search struct{ object, tree, dir, rest string }
-	var searches []search
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	searches := make([]search, 0, len(s.tips)*len(objects))
 	for _, tip := range s.tips {
+		root := tip + "^{tree}"
 		for _, object := range objects {
-			searches = append(searches, search{object: object, tree: tip + "^{tree}", rest: object})
+			searches = append(searches, search{object: object, tree: root, rest: object})
 		}
 	}
 	var found []noteFile
@@ -42,13 +44,13 @@ func (s *Store) find(objects []string) ([]noteFile, error) {
 		var deeper []search
 		for _, at := range searches {
 			entries := s.trees[at.tree]
-			for _, entry := range entries[at.rest] {
+			for _, entry := range entries.Find(at.rest) {
 				if key := (stored{at.object, entry.ID}); entry.Mode.IsFile() && !seen[key] {
 					seen[key] = true
 					found = append(found, noteFile{object: at.object, path: at.dir + entry.Name, blob: entry.ID})
 				}
 			}
-			for _, entry := range entries[at.rest[:2]] {
+			for _, entry := range entries.Find(at.rest[:2]) {
 				if entry.IsDir() && len(at.rest) > 2 {
 					deeper = append(deeper, search{object: at.object, tree: entry.ID, dir: at.dir + entry.Name + "/", rest: at.rest[2:]})
 				}
@@ -60,17 +62,15 @@ func (s *Store) find(objects []string) ([]noteFile, error) {
 }
 
 func (s *Store) loadTrees(names []string) error {
-	names = slices.DeleteFunc(names, func(name string) bool { return s.trees[name] != nil })
+	names = slices.DeleteFunc(names, func(name string) bool {
+		_, loaded := s.trees[name]
+		return loaded
+	})
 	slices.Sort(names)
 	names = slices.Compact(names)
-	trees, err := s.repo.ReadTrees(names...)
-	for i, entries := range trees {
-		byName := make(map[string][]git.Entry, len(entries))
-		for _, entry := range entries {
-			name := strings.ToLower(entry.Name)
-			byName[name] = append(byName[name], entry)
-		}
-		s.trees[names[i]] = byName
+	trees, err := s.repo.Trees(names...)
+	for i, tree := range trees {
+		s.trees[names[i]] = tree.Caseless()
 	}
 	return err
 }

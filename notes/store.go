@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict/record"
@@ -27,10 +28,12 @@ func TrackingRef(remote string) string { return trackingRoot + remote + "/notes"
 // RefPatterns selects the refs that At needs from git.Refs.
 func RefPatterns() []string { return []string{Ref, trackingRoot} }
 
-// Store is the evidence as it stood at one moment. It is not safe for concurrent use.
+// Store is the evidence as it stood at one moment. It is safe for concurrent use.
 type Store struct {
-	repo  *git.Repo
-	tips  []string
+	repo *git.Repo
+	tips []string
+
+	mu    sync.Mutex // guards trees
 	trees treeCache
 }
 

@@ -25,6 +25,7 @@ const (
 	NoReview     Code = "no-review"
 	NotCovered   Code = "not-covered"
 	OpenFindings Code = "findings"
+	NoEvidence   Code = "no-evidence" // only in an audit
 )
 
 // NeedsChange reports whether the code itself is at fault, not missing evidence.

@@ -31,8 +31,12 @@ func (f jsonFlag) explain(ui *console.Console, err error) error {
 	}{err.Error()}))
 }
 
-type targetFlags struct {
+type intoFlag struct {
 	Into string `placeholder:"BRANCH" help:"The branch to land on (default: twoengines.target, the remote's default branch, main or master)."`
+}
+
+type targetFlags struct {
+	intoFlag
 	Base string `placeholder:"REV" env:"REVIEW_BASE" help:"Where a review starts (default: the landed tip). On the target itself with no remote, it stands in for the landed tip."`
 }
 

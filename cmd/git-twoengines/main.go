@@ -24,8 +24,11 @@ type cli struct {
 	Check  checkCmd  `cmd:"" group:"everyday" aliases:"merge-check" help:"Say whether the commit may merge, and what is missing."`
 	Merge  mergeCmd  `cmd:"" group:"everyday" help:"Check, then fast-forward to exactly the checked commit."`
 
-	Show  showCmd  `cmd:"" group:"evidence" help:"Show a commit's evidence, findings and full report."`
-	Waive waiveCmd `cmd:"" group:"evidence" help:"Record a person's decision to go on despite a finding."`
+	Status statusCmd `cmd:"" group:"evidence" help:"Say where this branch stands and what to run next."`
+	Log    logCmd    `cmd:"" group:"evidence" help:"List commits, a line each, with their evidence."`
+	Audit  auditCmd  `cmd:"" group:"evidence" help:"Say whether a landing covers every commit of a range."`
+	Show   showCmd   `cmd:"" group:"evidence" help:"Show a commit's evidence, findings and full report."`
+	Waive  waiveCmd  `cmd:"" group:"evidence" help:"Record a person's decision to go on despite a finding."`
 
 	Demo    demoCmd    `cmd:"" group:"about" help:"Watch one change go from a bug to a merge, in a throwaway repository."`
 	Help    helpCmd    `cmd:"" group:"about" help:"Show help for a command."`
@@ -69,6 +72,9 @@ func run(args []string) int {
 }
 
 func dispatch(ctx context.Context, ui *console.Console, args []string) error {
+	if len(args) == 0 {
+		return bare(ctx, ui)
+	}
 	parser, err := kong.New(&cli{},
 		kong.Name("git twoengines"),
 		kong.Description("Merge only what passed its tests and was accepted by an engine that did not write it."),

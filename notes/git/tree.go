@@ -2,9 +2,11 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/hex"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
@@ -20,28 +22,127 @@ type Entry struct {
 // IsDir reports whether the entry is a tree.
 func (e Entry) IsDir() bool { return e.Mode == filemode.Dir }
 
-// ReadTrees returns the entries of each tree; a name may be "<commit>^{tree}".
-// go-git's decoder is of no use here: it knows only one hash length.
-func (r *Repo) ReadTrees(names ...string) ([][]Entry, error) {
+// Tree is a tree object, kept as git sent it: most readers want one name of
+// hundreds. go-git's decoder is of no use here: it knows only one hash length.
+type Tree struct {
+	data    []byte
+	idBytes int
+	entries []span
+}
+
+// span is where an entry's parts lie in a tree's data. Its id follows the name's NUL.
+type span struct{ mode, name, nul uint32 }
+
+// Trees reads trees; a name may be "<commit>^{tree}".
+func (r *Repo) Trees(names ...string) ([]Tree, error) {
 	objects, err := r.Read(names...)
 	if err != nil {
 		return nil, err
 	}
-	trees := make([][]Entry, len(objects))
-	idBytes := r.IDLength() / 2
+	trees := make([]Tree, len(objects))
 	for i, object := range objects {
-		for data := object.Data; len(data) > 0; {
-			head, rest, _ := bytes.Cut(data, []byte{0})
-			digits, name, _ := strings.Cut(string(head), " ")
-			mode, err := filemode.New(digits)
-			if object.Kind != "tree" || err != nil || len(rest) < idBytes {
-				return nil, fmt.Errorf("object %s is not a readable tree", object.ID)
-			}
-			trees[i] = append(trees[i], Entry{Name: name, Mode: mode, ID: hex.EncodeToString(rest[:idBytes])})
-			data = rest[idBytes:]
+		trees[i] = Tree{data: object.Data, idBytes: r.IDLength() / 2}
+		if object.Kind != "tree" || !trees[i].index() {
+			return nil, fmt.Errorf("object %s is not a readable tree", object.ID)
 		}
 	}
 	return trees, nil
+}
+
+func (t *Tree) index() (ok bool) {
+	const longestMode, usualText = 7, 16
+	t.entries = make([]span, 0, len(t.data)/(t.idBytes+usualText))
+	for at := 0; at < len(t.data); {
+		rest, digits := t.data[at:], 0
+		for digits < len(rest) && '0' <= rest[digits] && rest[digits] <= '7' {
+			digits++
+		}
+		nul := bytes.IndexByte(rest, 0)
+		if digits == 0 || digits > longestMode || nul < 0 || rest[digits] != ' ' || len(rest) <= nul+t.idBytes {
+			return false
+		}
+		t.entries = append(t.entries, span{mode: uint32(at), name: uint32(at + digits + 1), nul: uint32(at + nul)})
+		at += nul + 1 + t.idBytes
+	}
+	return true
+}
+
+func (t Tree) name(s span) []byte { return t.data[s.name:s.nul] }
+
+func (t Tree) entry(s span) Entry {
+	mode, _ := filemode.New(string(t.data[s.mode : s.name-1])) // index vouches for the digits
+	return Entry{Name: string(t.name(s)), Mode: mode, ID: hex.EncodeToString(t.data[s.nul+1:][:t.idBytes])}
+}
+
+// Entries lists the whole tree.
+func (t Tree) Entries() []Entry {
+	entries := make([]Entry, len(t.entries))
+	for i, s := range t.entries {
+		entries[i] = t.entry(s)
+	}
+	return entries
+}
+
+// Find returns the entry called name, or the zero Entry.
+func (t Tree) Find(name string) Entry {
+	for _, s := range t.entries {
+		if string(t.name(s)) == name {
+			return t.entry(s)
+		}
+	}
+	return Entry{}
+}
+
+// CaselessTree finds many names quickly, whatever their ASCII case.
+type CaselessTree struct{ tree Tree }
+
+// Caseless sorts the tree for searching, trusting nothing about its stored order.
+func (t Tree) Caseless() CaselessTree {
+	t.entries = slices.Clone(t.entries)
+	slices.SortFunc(t.entries, func(a, b span) int {
+		return cmp.Or(compareCaseless(t.name(a), t.name(b)), cmp.Compare(a.mode, b.mode))
+	})
+	return CaselessTree{t}
+}
+
+// Find returns every entry called name.
+func (c CaselessTree) Find(name string) []Entry {
+	compare := func(s span, name string) int { return compareCaseless(c.tree.name(s), name) }
+	first, _ := slices.BinarySearchFunc(c.tree.entries, name, compare)
+	var found []Entry
+	for _, s := range c.tree.entries[first:] {
+		if compare(s, name) != 0 {
+			break
+		}
+		found = append(found, c.tree.entry(s))
+	}
+	return found
+}
+
+func compareCaseless[Text []byte | string](a []byte, b Text) int {
+	for i := range min(len(a), len(b)) {
+		if x, y := lower(a[i]), lower(b[i]); x != y {
+			return int(x) - int(y)
+		}
+	}
+	return len(a) - len(b)
+}
+
+func lower(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		return c - 'A' + 'a'
+	}
+	return c
+}
+
+// ReadTrees returns the entries of each tree.
+func (r *Repo) ReadTrees(names ...string) ([][]Entry, error) {
+	trees, err := r.Trees(names...)
+	entries := make([][]Entry, len(trees))
+	for i, tree := range trees {
+		entries[i] = tree.Entries()
+	}
+	return entries, err
 }
 
 // ReadFile returns a file of a commit, following symbolic links that stay
@@ -75,14 +176,9 @@ func (r *Repo) child(parent Entry, name string) (Entry, error) {
 	if !parent.IsDir() {
 		return Entry{}, nil
 	}
-	trees, err := r.ReadTrees(parent.ID)
+	trees, err := r.Trees(parent.ID)
 	if err != nil {
 		return Entry{}, err
 	}
-	for _, entry := range trees[0] {
-		if entry.Name == name {
-			return entry, nil
-		}
-	}
-	return Entry{}, nil
+	return trees[0].Find(name), nil
 }

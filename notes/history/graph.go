@@ -14,27 +14,35 @@ const shortBranch = 24
 // Range returns what commit brings to tip.
 func (h *History) Range(tip, commit string) verdict.Range {
 	return remember(h, h.ranges, pair{tip, commit}, func() (verdict.Range, error) {
-		if commits, ok := h.straightLine(tip, commit); ok {
-			return verdict.Range{Commits: commits, Bases: []string{tip}}, nil
-		}
-		commits, err := h.repo.Commits(h.ctx, git.Between(commit, tip)...)
-		if err != nil {
-			return verdict.Range{}, err
-		}
-		for _, c := range commits {
-			if len(c.Parents) > 0 { // git hides the parents at the edge of a shallow clone
-				h.commits[c.ID] = c
-			}
-		}
-		r := verdict.Range{Commits: commits, Bases: boundary(commits), Cut: h.repo.Shallow && h.reachesEdge(commits)}
+		commits, cut, err := h.between(tip, commit)
+		r := verdict.Range{Commits: commits, Bases: boundary(commits), Cut: cut}
 		switch {
-		case slices.Contains(r.Bases, tip):
+		case slices.Contains(r.Bases, tip) || tip == commit:
 			r.Bases = []string{tip}
 		case len(r.Bases) > 1:
 			r.Bases, err = h.repo.MergeBases(h.ctx, tip, commit)
 		}
 		return r, err
 	})
+}
+
+// between lists what commit has and tip lacks, by the cheapest way that is sure.
+func (h *History) between(tip, commit string) (commits []verdict.Commit, cut bool, err error) {
+	if commits, ok := h.graph.between(tip, commit); ok {
+		return commits, false, nil
+	}
+	if commits, ok := h.straightLine(tip, commit); ok {
+		return commits, false, nil
+	}
+	if commits, err = h.repo.Commits(h.ctx, git.Between(commit, tip)...); err != nil {
+		return nil, false, err
+	}
+	for _, c := range commits {
+		if len(c.Parents) > 0 { // git hides the parents at the edge of a shallow clone
+			h.commits[c.ID] = c
+		}
+	}
+	return commits, slices.ContainsFunc(commits, h.AtEdge), nil
 }
 
 // straightLine follows single parents from commit down to tip, the usual shape of a branch.
@@ -70,13 +78,17 @@ func boundary(commits []verdict.Commit) []string {
 	return outside
 }
 
-func (h *History) reachesEdge(commits []verdict.Commit) bool {
-	return slices.ContainsFunc(commits, func(c verdict.Commit) bool { return len(c.Parents) < len(h.Commit(c.ID).Parents) })
+// AtEdge reports whether a shallow clone lacks the parents of a commit that git listed.
+func (h *History) AtEdge(listed verdict.Commit) bool {
+	return h.repo.Shallow && len(listed.Parents) < len(h.Commit(listed.ID).Parents)
 }
 
 // IsAncestor reports whether descendant contains ancestor. Records name commits
 // that this clone may never have had; those are nobody's relatives.
 func (h *History) IsAncestor(ancestor, descendant string) bool {
+	if contains, sure := h.graph.contains(descendant, ancestor); sure {
+		return contains
+	}
 	return remember(h, h.ancestors, pair{ancestor, descendant}, func() (bool, error) {
 		found, err := h.repo.Lookup(ancestor, descendant)
 		if err != nil || found[0].Kind != "commit" || found[1].Kind != "commit" {

@@ -27,7 +27,10 @@ type History struct {
 	ranges    map[pair]verdict.Range
 	ancestors map[pair]bool
 	changes   map[pair][]string
-	policies  map[string]policy.File
+	policies  map[string]*policy.File // by commit
+	parsed    *parsedPolicies
+
+	graph *graph // set during a Walk
 
 	signatures
 }
@@ -38,7 +41,8 @@ type pair struct{ from, to string }
 func New(ctx context.Context, repo *git.Repo, store *notes.Store) *History {
 	h := &History{
 		ctx: ctx, repo: repo, commits: map[string]verdict.Commit{}, ranges: map[pair]verdict.Range{},
-		ancestors: map[pair]bool{}, changes: map[pair][]string{}, policies: map[string]policy.File{},
+		ancestors: map[pair]bool{}, changes: map[pair][]string{}, policies: map[string]*policy.File{},
+		parsed:     &parsedPolicies{repo: repo, byBlob: map[string]*policy.File{}},
 		signatures: newSignatures(),
 	}
 	h.Use(store)
@@ -72,26 +76,16 @@ func remember[K comparable, V any](h *History, known map[K]V, key K, ask func() 
 
 // Commit returns a commit's tree and parents.
 func (h *History) Commit(id string) verdict.Commit {
+	// Git hides the parents at the edge of a shallow clone.
+	if at, ok := h.graph.position(id); ok && len(h.graph.commits[at].Parents) > 0 {
+		return h.graph.commits[at]
+	}
 	return remember(h, h.commits, id, func() (verdict.Commit, error) { return h.repo.ReadCommit(id) })
 }
 
 // Changed lists the paths that differ between two commits.
 func (h *History) Changed(from, to string) []string {
 	return remember(h, h.changes, pair{from, to}, func() ([]string, error) { return h.repo.Changed(h.ctx, from, to) })
-}
-
-// Policy returns the policy file of a commit; "" has none.
-func (h *History) Policy(commit string) policy.File {
-	if commit == "" {
-		return policy.File{}
-	}
-	return remember(h, h.policies, commit, func() (policy.File, error) {
-		data, found, err := h.repo.ReadFile(commit, policy.FileName)
-		if !found {
-			return policy.File{}, err
-		}
-		return policy.Parse(data), nil
-	})
 }
 
 // Notes returns the notes on the objects.

@@ -51,16 +51,7 @@ func (p Printer) Decision(d verdict.Decision) {
 	}
 }
 
-func (p Printer) result(r record.Record) string {
-	switch r.Result {
-	case record.Pass, record.Accept:
-		return p.good(string(r.Result))
-	case record.Fail, record.ChangesRequired:
-		return p.bad(string(r.Result))
-	default:
-		return p.warn(string(r.Result))
-	}
-}
+func (p Printer) result(r record.Record) string { return p.paintResult(r.Result, string(r.Result)) }
 
 func (p Printer) runLine(r record.Record) string {
 	what := Line(r.Run.Name)

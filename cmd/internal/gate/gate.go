@@ -31,6 +31,8 @@ type Request struct {
 	Isolated bool
 	// IntoCurrent makes the checked-out branch the target, as for `merge <branch>`.
 	IntoCurrent bool
+	// AnyHead is for commands that read a range: HEAD may then be unborn.
+	AnyHead bool
 }
 
 // Gate is one commit on its way to one branch. It is not safe for concurrent use.
@@ -84,7 +86,7 @@ func (g *Gate) pin(ctx context.Context, refs []git.Ref) (err error) {
 		if commit, g.ref, err = g.resolve(req.Rev); err != nil {
 			return err
 		}
-	} else if commit == "" {
+	} else if commit == "" && !req.AnyHead {
 		return errors.New("there is no commit yet\nEvidence belongs to a commit, so make one first")
 	}
 	if commit == head.Commit && g.ref == "" {
@@ -104,12 +106,12 @@ func (g *Gate) pin(ctx context.Context, refs []git.Ref) (err error) {
 	}
 	g.Question = verdict.Question{Commit: commit, Target: g.Target.Branch, Tip: g.Target.Tip(), Local: g.Target.Local}
 	if commit != head.Commit {
-		g.Question.Rev = shellWord(req.Rev)
+		g.Question.Rev = ShellWord(req.Rev)
 	}
 	if usual, err := findTarget(ctx, g.Repo.Config, refs, ""); into != "" && (err != nil || usual.Branch != g.Target.Branch) {
-		g.Question.Flags = "--into " + shellWord(into)
+		g.Question.Flags = "--into " + ShellWord(into)
 	}
-	if g.onUnpublishedTarget() {
+	if commit != "" && g.onUnpublishedTarget() {
 		g.standInForTip(ctx)
 	}
 	return nil
@@ -127,7 +129,7 @@ func (g *Gate) standInForTip(ctx context.Context) {
 	case g.request.Base != "":
 		// A bad base is refused later, once earlier evidence is withdrawn.
 		if base, err := g.resolveBase(ctx); err == nil {
-			q.Tip, q.Local, q.Flags = base, base, strings.TrimSpace(q.Flags+" --base "+shellWord(g.request.Base))
+			q.Tip, q.Local, q.Flags = base, base, strings.TrimSpace(q.Flags+" --base "+ShellWord(g.request.Base))
 		}
 	case g.Target.Remote != "" && !g.Repo.Shallow || len(g.History.Commit(q.Commit).Parents) == 0:
 		q.Tip, q.Local = "", "" // a first push
@@ -198,8 +200,8 @@ func (g *Gate) setting(given, key string) string {
 	return cmp.Or(given, g.Repo.Config.Get("twoengines."+key))
 }
 
-// shellWord quotes text for a command line that we suggest.
-func shellWord(text string) string {
+// ShellWord quotes text for a command line that we suggest.
+func ShellWord(text string) string {
 	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./@+~"
 	if text != "" && text[0] != '~' && strings.Trim(text, safe) == "" {
 		return text

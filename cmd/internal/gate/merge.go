@@ -31,7 +31,7 @@ func (g *Gate) land(ctx context.Context, d verdict.Decision) (report.Merge, erro
 	if !forward && !contained {
 		m.Decision.Refuse(&verdict.Problem{
 			Code: verdict.BadRange, What: fmt.Sprintf("%s has commits that %s lacks, so this is no fast-forward", branch, record.Short(d.Commit)),
-			Next: fmt.Sprintf("on the branch: git rebase %s && git twoengines run", shellWord(branch)),
+			Next: fmt.Sprintf("on the branch: git rebase %s && git twoengines run", ShellWord(branch)),
 		})
 	}
 	if err := g.History.Err(); err != nil || !m.Decision.Mergeable {

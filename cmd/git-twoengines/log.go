@@ -1,0 +1,36 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"example.com/git-twoengines/cmd/internal/audit"
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/verdict/report"
+)
+
+type logCmd struct {
+	Range    []string `arg:"" optional:"" help:"The commits, as for git log (default: HEAD's history)."`
+	MaxCount uint     `short:"n" placeholder:"N" help:"Stop after this many commits."`
+	intoFlag
+	jsonFlag
+}
+
+func (c *logCmd) Run(ctx context.Context, ui *console.Console) error {
+	survey, err := audit.Open(ctx, ui, c.Into, c.Range)
+	if err != nil {
+		return c.explain(ui, err)
+	}
+	defer survey.Close()
+	out, flush := ui.Buffered()
+	if !c.JSON {
+		err = survey.Log(int(c.MaxCount), out.Entry)
+		return cmp.Or(err, flush())
+	}
+	// After a failure the array stays open, so that no script takes it for the whole range.
+	list := report.JSONList{W: out.W}
+	if err = survey.Log(int(c.MaxCount), func(e report.Entry) error { return list.Add(e) }); err == nil {
+		err = list.End()
+	}
+	return cmp.Or(err, flush())
+}

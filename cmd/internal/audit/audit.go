@@ -1,0 +1,53 @@
+package audit
+
+import (
+	"fmt"
+
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/verdict/report"
+)
+
+// Audit says whether landings cover every commit of the range. It refuses where
+// a yes would only mean that it saw too little.
+func (s *Survey) Audit() (report.Audit, error) {
+	target := s.gate.Target
+	if target.Tip() == "" {
+		return report.Audit{}, fmt.Errorf("this clone has no branch %s, so nothing says what has landed or whose rules apply\n"+
+			"Fetch it: git fetch origin %[1]s:refs/remotes/origin/%[1]s, or name the target with --into", target.Branch)
+	}
+	a := report.Audit{
+		Range: s.name, Target: target.Branch, Tip: target.Tip(), Shallow: s.gate.Repo.Shallow,
+		Uncovered: []report.Entry{}, ForgeMerges: []report.Entry{}, Waivers: []record.Record{},
+	}
+	landings := map[string]bool{}
+	err := s.walk(true, func(commit git.Listed, j verdict.Judgement) error {
+		if s.gate.History.AtEdge(commit.Commit) {
+			return fmt.Errorf("this shallow clone cuts %s off at %s\n"+
+				"Run git fetch --unshallow; in CI, check out the full history (fetch-depth: 0, GIT_DEPTH: 0)", s.name, record.Short(commit.ID))
+		}
+		a.Commits++
+		switch j.Cover {
+		case verdict.Uncovered:
+			a.Uncovered = append(a.Uncovered, report.NewEntry(commit.ID, commit.Subject, j))
+		case verdict.ForgeMerge:
+			a.ForgeMerges = append(a.ForgeMerges, report.NewEntry(commit.ID, commit.Subject, j))
+		}
+		if j.By != nil && !landings[j.By.Commit] {
+			landings[j.By.Commit] = true
+			a.Waivers = append(a.Waivers, j.By.Waivers...)
+		}
+		return nil
+	})
+	if err == nil && a.Commits == 0 {
+		err = s.emptyRange()
+	}
+	a.Landings, a.OK = len(landings), err == nil && len(a.Uncovered) == 0
+	return a, err
+}
+
+func (s *Survey) emptyRange() error {
+	return fmt.Errorf("the range %s holds no commit\n"+
+		"Name one as <old>..<new>: origin/%s..HEAD for a branch, or <a landed commit>..%[2]s for what landed since", s.name, s.gate.Target.Branch)
+}

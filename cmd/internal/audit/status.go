@@ -1,0 +1,72 @@
+package audit
+
+import (
+	"context"
+
+	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/report"
+)
+
+// Status says where the gate's commit stands and what to do next.
+func Status(ctx context.Context, g *gate.Gate) (report.Status, error) {
+	d, err := g.Check(ctx)
+	if err != nil {
+		return report.Status{}, err
+	}
+	s := report.Status{Branch: g.Repo.Head.Branch, Decision: d}
+	if !d.Landed {
+		s.Ahead = len(d.Covers)
+	}
+	s.Next = next(g, d)
+	return s, g.History.Err()
+}
+
+func next(g *gate.Gate, d verdict.Decision) string {
+	command := func(verb string) string {
+		if g.Question.Flags == "" {
+			return "git twoengines " + verb
+		}
+		return "git twoengines " + verb + " " + g.Question.Flags
+	}
+	target := g.Target
+	// What stands in the way of every run comes first, then what no run can mend.
+	for _, pressing := range []func(verdict.Code) bool{
+		func(c verdict.Code) bool { return c == verdict.Dirty },
+		func(c verdict.Code) bool { return c == verdict.BadRange || c == verdict.BadPolicy },
+		verdict.Code.NeedsChange,
+	} {
+		for _, problem := range d.Problems {
+			if !d.Landed && pressing(problem.Code) {
+				return problem.Next
+			}
+		}
+	}
+	switch {
+	case d.Landed && g.Repo.Head.Branch == target.Branch && target.Tracking == "":
+		return "git switch -c <branch>, commit there, then: " + command("run")
+	case d.Landed:
+		return "commit your work, then: " + command("run")
+	case d.Tip != d.Base && target.Tracking != "":
+		return "git rebase " + gate.ShellWord(target.Remote+"/"+target.Branch) + ", then: " + command("run")
+	case d.Tip != d.Base:
+		return "git rebase " + gate.ShellWord(target.Branch) + ", then: " + command("run")
+	case len(d.Problems) == 1:
+		return d.Problems[0].Next
+	case !d.Mergeable:
+		return command("run") + testCommandHint(g)
+	case target.Local != d.Commit:
+		return command("merge --ff-only")
+	case target.Remote != "":
+		return "git push " + gate.ShellWord(target.Remote) + " " + gate.ShellWord(target.Branch)
+	}
+	return ""
+}
+
+func testCommandHint(g *gate.Gate) string {
+	c := verdict.Open(g.History, g.Question)
+	if pass, _ := c.Passed(verdict.Tests()); pass == nil && c.Policy.Test.Command == "" {
+		return " --command '<your test command>'"
+	}
+	return ""
+}

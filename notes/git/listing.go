@@ -1,0 +1,119 @@
+package git
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+
+	"example.com/git-twoengines/runner/proc"
+	"example.com/git-twoengines/verdict"
+)
+
+// Selection is a range of history: what Heads contain and Not do not.
+type Selection struct{ Heads, Not []string }
+
+// Select resolves revision arguments, such as "main..topic", to commit ids. A
+// name that is both a tag and a branch is an error: anyone may have made the tag.
+func (r *Repo) Select(ctx context.Context, revs ...string) (Selection, error) {
+	var s Selection
+	for _, rev := range revs {
+		if rev == "" || rev[0] == '-' {
+			return s, fmt.Errorf("%q is not a commit or a range", rev)
+		}
+	}
+	out, err := r.run(ctx, call{
+		args:   append(append([]string{"rev-parse", "--revs-only"}, revs...), "--"),
+		config: []string{"core.warnAmbiguousRefs=true"}, mode: proc.Brief, strict: true,
+	})
+	if err != nil {
+		return s, err
+	}
+	for _, line := range split(out, "\n") {
+		id, excluded := strings.CutPrefix(line, "^")
+		switch commit, err := r.ResolveCommit(id); {
+		case err != nil:
+			return s, err
+		case commit == "":
+			return s, fmt.Errorf("%s is not a commit in this clone", id)
+		case excluded:
+			s.Not = append(s.Not, commit)
+		default:
+			s.Heads = append(s.Heads, commit)
+		}
+	}
+	return s, nil
+}
+
+// Listed is a commit in a listing.
+type Listed struct {
+	verdict.Commit
+	Subject string
+}
+
+// Listing streams the commits of a selection, children before parents.
+type Listing struct {
+	lines *bufio.Reader
+	wait  func() error
+}
+
+// List starts a listing. Call Close when done.
+func (r *Repo) List(ctx context.Context, s Selection) (*Listing, error) {
+	output, childOut, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer childOut.Close()
+	var revs strings.Builder
+	for _, id := range s.Heads {
+		revs.WriteString(id + "\n")
+	}
+	for _, id := range s.Not {
+		revs.WriteString("^" + id + "\n")
+	}
+	cmd := r.command(call{
+		args:  []string{"rev-list", "--topo-order", "--no-commit-header", "--encoding=UTF-8", "--format=%H %T %P%x09%s", "--stdin"},
+		env:   []string{"GIT_FLUSH=0"}, // else git makes a write for every commit
+		stdin: strings.NewReader(revs.String()), stdout: childOut, mode: proc.Brief,
+	})
+	stderr := &proc.Tail{Max: maxStderr}
+	cmd.Stderr, cmd.Timeout = stderr, readerDeadline // a pager may hold it up
+	child, err := proc.Start(ctx, cmd)
+	if err != nil {
+		return nil, errors.Join(err, output.Close())
+	}
+	return &Listing{lines: bufio.NewReaderSize(output, 64<<10), wait: sync.OnceValue(func() error {
+		_ = output.Close()
+		if err := child.Wait(); err != nil {
+			return &Error{Command: "rev-list", Stderr: strings.TrimSpace(stderr.String()), Err: err}
+		}
+		return nil
+	})}, nil
+}
+
+// Next returns up to n more commits; fewer means that the listing is complete.
+func (l *Listing) Next(n int) ([]Listed, error) {
+	commits := make([]Listed, 0, n)
+	for len(commits) < n {
+		line, err := l.lines.ReadString('\n')
+		if errors.Is(err, io.EOF) {
+			return commits, l.wait()
+		} else if err != nil {
+			return nil, err
+		}
+		head, subject, _ := strings.Cut(line[:len(line)-1], "\t")
+		ids := strings.Fields(head)
+		if len(ids) < 2 {
+			return nil, fmt.Errorf("git rev-list gave a line we cannot read: %q", line)
+		}
+		commits = append(commits, Listed{verdict.Commit{ID: ids[0], Tree: ids[1], Parents: ids[2:]}, subject})
+	}
+	return commits, nil
+}
+
+// Close ends git, whether or not the listing was read to its end.
+func (l *Listing) Close() { _ = l.wait() }

@@ -1,0 +1,39 @@
+package report
+
+import (
+	"cmp"
+
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/record"
+)
+
+// Status is where the checked-out branch stands.
+type Status struct {
+	Branch   string           `json:"branch"` // empty when HEAD is detached
+	Ahead    int              `json:"ahead"`  // commits that the landed tip lacks
+	Decision verdict.Decision `json:"decision"`
+	Next     string           `json:"next"` // empty when nothing is left to do
+}
+
+// Status writes the branch's standing and, last, what to do next.
+func (p Printer) Status(s Status) {
+	d, branch := s.Decision, Line(cmp.Or(s.Branch, "a detached HEAD"))
+	if d.Landed {
+		p.Printf("On %s, with nothing new for %s.", branch, Line(d.Target))
+	} else {
+		p.Printf("On %s, with %s for %s.", branch, Count(s.Ahead, "new commit"), Line(d.Target))
+	}
+	if !d.Landed || d.Mergeable {
+		p.Decision(d)
+	} else {
+		p.Printf("%s is on %s and is not a landing itself; git twoengines log shows what covers it", record.Short(d.Commit), Line(d.Target))
+		for _, problem := range d.Problems {
+			if problem.Code == verdict.Dirty {
+				p.Printf("  %s %s", p.bad("-"), Line(problem.What))
+			}
+		}
+	}
+	if s.Next != "" {
+		p.indented("", "Next: "+s.Next)
+	}
+}
