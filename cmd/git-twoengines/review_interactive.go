@@ -43,13 +43,13 @@ func (c *reviewCmd) interview(ctx context.Context, ui *console.Console, g *gate.
 			return err
 		}
 	}
-	engines, err := ui.Ask(ctx, "Who reviews: the other engine, both, or a name? [other]", "other")
+	engines, err := ui.Ask(ctx, "Who reviews? Name an engine or 'both'; Enter for the one that did not write it:", "")
 	switch {
 	case err != nil:
 		return err
 	case engines == "both":
 		c.Dual = true
-	case engines != "other":
+	case engines != "":
 		c.Reviewer = engines
 	}
 	opts.SkipChecks, opts.SkipTests, opts.Review = !checks, !tests, c.options()
