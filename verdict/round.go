@@ -67,9 +67,9 @@ func Settle(memory Memory, raised []record.Finding) Round {
 		case earlier == nil:
 			outcome.Key = newKey(finding, taken)
 		case earlier.Open():
-			outcome.Key, outcome.Status = earlier.Key, StillOpen
+			outcome.Key, outcome.Status, outcome.Blocks = earlier.Key, StillOpen, true
 		default:
-			outcome.Key, outcome.Status, outcome.Waiver = earlier.Key, Waived, earlier.Waiver
+			outcome.Key, outcome.Status, outcome.Blocks, outcome.Waiver = earlier.Key, Waived, true, earlier.Waiver
 		}
 		round.Findings = append(round.Findings, outcome)
 	}
@@ -114,7 +114,9 @@ func matchRepeats(earlier []Standing, raised []record.Finding) []*Standing {
 		for i, f := range raised {
 			for j, e := range earlier {
 				worse := !e.Open() && f.Severity.Rank() < e.Severity.Rank()
-				if repeats[i] == nil && f.Blocks && f.File == e.File && !worse && same(e, f) && !slices.Contains(repeats, &earlier[j]) {
+				// Even the builder's engine alone keeps a finding open by raising it again.
+				serious := f.Blocks || f.Severity != record.Nit
+				if repeats[i] == nil && serious && f.File == e.File && !worse && same(e, f) && !slices.Contains(repeats, &earlier[j]) {
 					repeats[i] = &earlier[j]
 				}
 			}

@@ -142,3 +142,13 @@ func TestAWaiverReachesOnlyItsOwnFinding(t *testing.T) {
 		}
 	})
 }
+
+func TestTheBuildersEngineKeepsAFindingOpenByRaisingItAgain(t *testing.T) {
+	old := record.Finding{Key: "k", Severity: record.ShouldFix, Blocks: true, File: "f", Title: "leak"}
+	again := old
+	again.Blocks = false
+	round := verdict.Settle(verdict.Memory{Findings: []verdict.Standing{{Finding: old}}}, []record.Finding{again})
+	if len(round.Findings) != 1 || round.Blocking() != 1 {
+		t.Fatalf("%+v", round)
+	}
+}

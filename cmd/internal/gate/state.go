@@ -45,7 +45,7 @@ func (g *Gate) createDated(folder, pattern string) (*os.File, error) {
 // ensureWritable finds out before costly work that its result could not be stored.
 func (g *Gate) ensureWritable() error {
 	for _, dir := range []string{"objects", "refs"} {
-		probe, err := os.CreateTemp(filepath.Join(g.Repo.CommonDir, dir), ".twoengines-probe-*.lock")
+		probe, err := os.CreateTemp(filepath.Join(g.Repo.CommonDir, dir), "twoengines-probe-*.lock")
 		if err != nil {
 			return git.NotWritable(err)
 		}
