@@ -128,10 +128,10 @@ func (w *world) Notes(objects ...string) map[string]record.Note {
 	return notes
 }
 
-func (w *world) Changed(string, string) []string   { return []string{"f"} }
-func (w *world) Policy(string) policy.File         { return policy.File{} }
-func (w *world) Signed(string, record.Record) bool { return false }
-func (w *world) Err() error                        { return w.err }
+func (w *world) Changed(string, string) []string         { return []string{"f"} }
+func (w *world) Policy(string) policy.File               { return policy.File{} }
+func (w *world) Signed(string, record.Record, bool) bool { return false }
+func (w *world) Err() error                              { return w.err }
 
 func (w *world) shuffle() {
 	for n := range w.trees {
