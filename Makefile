@@ -1,13 +1,20 @@
-PREFIX ?= $(HOME)/.local
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
 # Property tests try the same cases on every run.
 export RAPID_SEED ?= 1
 
-.PHONY: build demo test e2e lint install
+.PHONY: build demo test e2e lint install uninstall cross dist
+
+PLATFORMS := $(foreach os,linux darwin windows,$(os)-amd64 $(os)-arm64)
+
+# What `version` prints. Outside a checkout of our own, nothing is claimed.
+STAMP = $(shell test -e .git && commit=$$(git rev-parse -q --verify HEAD) && changes=$$(git status --porcelain -unormal) && \
+	echo vcs.revision=$$commit vcs.modified=$${changes:+true} \
+	tag=$$(git tag --points-at HEAD --list 'v[0-9]*' | grep -Ex '[[:alnum:].+-]+' | tail -n 1))
+BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '-X "main.stamp=$(STAMP)"'
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o .build/git-twoengines ./cmd/git-twoengines
+	@$(BUILD) -o .build/git-twoengines ./cmd/git-twoengines
 
 demo: build
 	.build/git-twoengines demo
@@ -26,6 +33,31 @@ lint: .tools/golangci-lint
 	go vet -tags e2e ./...
 	.tools/golangci-lint run
 
+# Both take PREFIX (default: ~/.local) and DESTDIR.
 install: build
-	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
-	install .build/git-twoengines "$(DESTDIR)$(PREFIX)/bin/"
+	@bash contrib/install .build/git-twoengines
+
+uninstall:
+	@bash contrib/install --uninstall
+
+cross:
+	@set -e; for platform in $(PLATFORMS); do \
+		echo "vet $$platform"; \
+		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} go vet ./...; \
+	done
+
+# git archive writes both formats, dated by the commit, so a commit's archives repeat byte for byte.
+dist:
+	@rm -rf .dist && mkdir .dist
+	@set -e; version=$$(git describe --tags --match 'v[0-9]*' --always --dirty --abbrev=12); \
+	for platform in $(PLATFORMS); do \
+		name=git-twoengines-$$version-$$platform; \
+		case $$platform in \
+		windows-*) binary=git-twoengines.exe format=zip installer= ;; \
+		*) binary=git-twoengines format=tar.gz installer=--add-file=contrib/install ;; \
+		esac; \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD) -o .build/$$platform/$$binary ./cmd/git-twoengines; \
+		git -c tar.umask=022 archive -o ".dist/$$name.$$format" --prefix="$$name/" --add-file=.build/$$platform/$$binary $$installer \
+			HEAD LICENSE $(wildcard README.md) docs; \
+	done
+	cd .dist && sha256sum git-twoengines-* | tee SHA256SUMS

@@ -13,7 +13,7 @@ import (
 // The switches have no env tag: kong reads those for every command, so
 // somebody else's KEEP=daily would stop them all.
 type demoCmd struct {
-	Builder string `placeholder:"NAME" env:"BUILDER" help:"Who plays the builder: claude (the default) or codex."`
+	Builder string `placeholder:"NAME" predictor:"engine" env:"BUILDER" help:"Who plays the builder: claude (the default) or codex."`
 	Real    bool   `help:"Call the other engine's real CLI in place of the stand-in (DEMO_REAL=1)."`
 	Keep    bool   `help:"Keep the repository (KEEP=1)."`
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 
 	"example.com/git-twoengines/cmd/internal/console"
@@ -21,6 +22,11 @@ func (f jsonFlag) print(ui *console.Console, result any, forPeople func()) error
 	return nil
 }
 
+// page is print for results that can fill a screen.
+func (f jsonFlag) page(ctx context.Context, ui *console.Console, result any, forPeople func()) error {
+	return f.print(ui, result, func() { ui.Page(ctx, forPeople) })
+}
+
 // explain gives a script that asked for JSON an object even when there is no result.
 func (f jsonFlag) explain(ui *console.Console, err error) error {
 	if !f.JSON || err == nil {
@@ -32,12 +38,12 @@ func (f jsonFlag) explain(ui *console.Console, err error) error {
 }
 
 type intoFlag struct {
-	Into string `placeholder:"BRANCH" help:"The branch to land on (default: twoengines.target, the remote's default branch, main or master)."`
+	Into string `placeholder:"BRANCH" predictor:"branch" help:"The branch to land on (default: twoengines.target, the remote's default branch, main or master)."`
 }
 
 type targetFlags struct {
 	intoFlag
-	Base string `placeholder:"REV" env:"REVIEW_BASE" help:"Where a review starts (default: the landed tip). On the target itself with no remote, it stands in for the landed tip."`
+	Base string `placeholder:"REV" predictor:"rev" env:"REVIEW_BASE" help:"Where a review starts (default: the landed tip). On the target itself with no remote, it stands in for the landed tip."`
 }
 
 type commitFlags struct {
@@ -50,7 +56,7 @@ func (f commitFlags) request(rev string) gate.Request {
 }
 
 type revArg struct {
-	Rev string `arg:"" optional:"" help:"The commit (default: HEAD)."`
+	Rev string `arg:"" optional:"" predictor:"rev" help:"The commit (default: HEAD)."`
 }
 
 type testFlags struct {
@@ -60,8 +66,8 @@ type testFlags struct {
 }
 
 type reviewFlags struct {
-	Builder  string `placeholder:"NAME" env:"BUILDER" help:"Who wrote the commits: claude, codex, human or a custom engine (default: detected)."`
-	Reviewer string `placeholder:"A[,B]" env:"REVIEWER" help:"Who reviews (default: the other engine)."`
+	Builder  string `placeholder:"NAME" predictor:"builder" env:"BUILDER" help:"Who wrote the commits: claude, codex, human or a custom engine (default: detected)."`
+	Reviewer string `placeholder:"A[,B]" predictor:"engine" env:"REVIEWER" help:"Who reviews (default: the other engine)."`
 	Dual     bool   `help:"Have two engines review and check each other's findings."`
 	Model    string `placeholder:"MODEL" env:"REVIEW_MODEL" help:"The reviewer's model (default: its CLI's own)."`
 	Effort   string `placeholder:"LEVEL" help:"The reviewer's reasoning effort (default: high)."`

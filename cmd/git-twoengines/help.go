@@ -1,19 +1,57 @@
 package main
 
-import "github.com/alecthomas/kong"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/manual"
+)
 
 type helpCmd struct {
-	Command []string `arg:"" optional:"" help:"The command to explain."`
+	Command []string `arg:"" optional:"" predictor:"command" help:"The command to explain."`
+	Man     bool     `help:"Print the source of the man page."`
 }
 
 // Run exists because git answers `git twoengines --help` itself, with man.
-func (c *helpCmd) Run(parsed *kong.Context) error {
-	about, err := kong.Trace(parsed.Kong, c.Command)
+func (c *helpCmd) Run(ui *console.Console, parser *kong.Kong) error {
+	if c.Man {
+		return manual.Man(ui.Out.W, parser.Model)
+	}
+	about, err := kong.Trace(parser, c.Command)
 	if err != nil {
 		return err
 	}
 	if about.Error != nil {
-		return about.Error
+		return usageError(about.Error, about)
 	}
 	return about.PrintUsage(false)
+}
+
+// pagedHelp prints for both -h and the help command.
+func pagedHelp(ctx context.Context, ui *console.Console) kong.HelpPrinter {
+	return func(options kong.HelpOptions, about *kong.Context) (err error) {
+		ui.Page(ctx, func() {
+			about.Stdout = ui.Out.W
+			err = manual.Help(options, about)
+		})
+		return err
+	}
+}
+
+// usageError adds the next step to kong's complaint.
+func usageError(err error, about *kong.Context) error {
+	if about == nil || about.Selected() == nil || len(about.Args) == 0 {
+		return fmt.Errorf("%w\nTo list the commands: git twoengines help", err)
+	}
+	command := about.Selected()
+	hints := []string{"For its arguments and flags: git twoengines help " + manual.Path(command)}
+	if examples := manual.Examples(command); len(examples) > 0 {
+		hints = append([]string{"For example: " + examples[0].Line}, hints...)
+	}
+	return errors.Join(err, errors.New(strings.Join(hints, "\n")))
 }

@@ -30,9 +30,11 @@ type cli struct {
 	Show   showCmd   `cmd:"" group:"evidence" help:"Show a commit's evidence, findings and full report."`
 	Waive  waiveCmd  `cmd:"" group:"evidence" help:"Record a person's decision to go on despite a finding."`
 
-	Demo    demoCmd    `cmd:"" group:"about" help:"Watch one change go from a bug to a merge, in a throwaway repository."`
-	Help    helpCmd    `cmd:"" group:"about" help:"Show help for a command."`
-	Version versionCmd `cmd:"" group:"about" help:"Print the version."`
+	Demo       demoCmd       `cmd:"" group:"about" help:"Watch one change go from a bug to a merge, in a throwaway repository."`
+	Help       helpCmd       `cmd:"" group:"about" help:"Show help for a command."`
+	Version    versionCmd    `cmd:"" group:"about" help:"Print the commit this program was built from."`
+	Completion completionCmd `cmd:"" group:"about" help:"Print a shell's completion script."`
+	Complete   completeCmd   `cmd:"" group:"about" hidden:""`
 }
 
 // exitStatus ends a command that has already said why.
@@ -75,10 +77,25 @@ func dispatch(ctx context.Context, ui *console.Console, args []string) error {
 	if len(args) == 0 {
 		return bare(ctx, ui)
 	}
-	parser, err := kong.New(&cli{},
+	parser, err := newParser(ctx, ui)
+	if err != nil {
+		return err
+	}
+	command, err := parser.Parse(args)
+	if misuse, ok := errors.AsType[*kong.ParseError](err); ok {
+		return usageError(err, misuse.Context)
+	} else if err != nil {
+		return err
+	}
+	return command.Run()
+}
+
+func newParser(ctx context.Context, ui *console.Console) (*kong.Kong, error) {
+	return kong.New(&cli{},
 		kong.Name("git twoengines"),
 		kong.Description("Merge only what passed its tests and was accepted by an engine that did not write it."),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, FlagsLast: true}),
+		kong.Help(pagedHelp(ctx, ui)),
 		kong.ExplicitGroups([]kong.Group{
 			{Key: "everyday", Title: "Everyday commands"},
 			{Key: "evidence", Title: "Evidence"},
@@ -88,12 +105,4 @@ func dispatch(ctx context.Context, ui *console.Console, args []string) error {
 		}),
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(ui),
 	)
-	if err != nil {
-		return err
-	}
-	command, err := parser.Parse(args)
-	if err != nil {
-		return fmt.Errorf("%w\nSee git twoengines -h, or git twoengines help <command>", err)
-	}
-	return command.Run()
 }

@@ -8,7 +8,7 @@ import (
 )
 
 type mergeCmd struct {
-	Branch string `arg:"" optional:"" help:"The branch to merge into the current one (default: land the current branch on the target)."`
+	Branch string `arg:"" optional:"" predictor:"rev" help:"The branch to merge into the current one (default: land the current branch on the target)."`
 	FFOnly bool   `name:"ff-only" help:"Fast-forward only. It never does anything else: another merge would be a commit nobody tested."`
 	commitFlags
 	jsonFlag

@@ -15,7 +15,7 @@ import (
 )
 
 type reviewCmd struct {
-	Args []string `arg:"" optional:"" name:"rev-or-paths" help:"The commit (default: HEAD); with --worktree or --all, paths to limit the review to."`
+	Args []string `arg:"" optional:"" name:"rev-or-paths" predictor:"rev" help:"The commit (default: HEAD); with --worktree or --all, paths to limit the review to."`
 	reviewFlags
 	Worktree    bool   `xor:"scope" help:"Advice only: review the uncommitted and untracked changes."`
 	All         bool   `xor:"scope" help:"Advice only: review the whole tree."`
@@ -105,5 +105,5 @@ func (c *reviewCmd) dryRun(ctx context.Context, ui *console.Console, g *gate.Gat
 		draft.Prompts = append(draft.Prompts, part.Text())
 	}
 	defer ui.Notef("%d bytes in %s; nothing was sent", draft.Bytes, report.Count(len(prompts), "prompt"))
-	return c.print(ui, draft, func() { ui.Out.Printf("%s", report.Block(strings.Join(draft.Prompts, "\n"))) })
+	return c.page(ctx, ui, draft, func() { ui.Out.Printf("%s", report.Block(strings.Join(draft.Prompts, "\n"))) })
 }

@@ -23,5 +23,5 @@ func (c *showCmd) Run(ctx context.Context, ui *console.Console) error {
 	if err != nil {
 		return c.explain(ui, err)
 	}
-	return c.print(ui, evidence, func() { ui.Out.Evidence(evidence) })
+	return c.page(ctx, ui, evidence, func() { ui.Out.Evidence(evidence) })
 }

@@ -14,11 +14,11 @@ import (
 )
 
 type waiveCmd struct {
-	IDs    []string `arg:"" optional:"" name:"id" help:"Finding ids, 'policy' or 'review'. With none, list what blocks."`
+	IDs    []string `arg:"" optional:"" name:"id" predictor:"finding" help:"Finding ids, 'policy' or 'review'. With none, list what blocks."`
 	All    bool     `help:"Waive every open finding."`
 	Reason string   `placeholder:"WHY" help:"Why it is acceptable; this stays on the record."`
 	Revoke bool     `help:"Take the named waivers back."`
-	Rev    string   `placeholder:"REV" help:"The commit (default: HEAD)."`
+	Rev    string   `placeholder:"REV" predictor:"rev" help:"The commit (default: HEAD)."`
 	targetFlags
 	jsonFlag
 }

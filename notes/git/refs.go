@@ -17,6 +17,9 @@ type Ref struct {
 	Target string // for a symbolic ref, the ref it stands for
 }
 
+// Short is the name without refs/heads/ or the like.
+func (r Ref) Short() string { return plumbing.ReferenceName(r.Name).Short() }
+
 // Refs lists the references that match for-each-ref patterns. A broken
 // reference is an error, never an absent one. It needs no open Repo, so that
 // it can run beside Open.

@@ -23,8 +23,9 @@ type Console struct {
 	// Interactive is set when a person can answer questions.
 	Interactive bool
 
-	in   *bufio.Reader
-	live *live // nil unless stderr is a terminal
+	in       *bufio.Reader
+	live     *live // nil unless stderr is a terminal
+	pageable bool
 }
 
 // Standard returns the console of this process.
@@ -32,11 +33,14 @@ func Standard() *Console {
 	isTerminal := func(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 	capable := os.Getenv("TERM") != "dumb"
 	colour := capable && os.Getenv("NO_COLOR") == ""
+	// With pager.twoengines set, git has put its pager between us and the terminal.
+	paged := os.Getenv("GIT_PAGER_IN_USE") == "true"
 	c := &Console{
-		Out:         report.Printer{W: os.Stdout, Color: colour && isTerminal(os.Stdout)},
+		Out:         report.Printer{W: os.Stdout, Color: colour && (paged || isTerminal(os.Stdout))},
 		Err:         report.Printer{W: os.Stderr, Color: colour && isTerminal(os.Stderr)},
 		Interactive: isTerminal(os.Stdin) && isTerminal(os.Stderr),
 		in:          bufio.NewReader(os.Stdin),
+		pageable:    isTerminal(os.Stdout),
 	}
 	if capable && isTerminal(os.Stderr) {
 		c.live = &live{file: os.Stderr}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/manual"
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/runner/engine"
+	"example.com/git-twoengines/verdict/record"
+)
+
+type completionCmd struct {
+	Shell string `arg:"" enum:"bash,zsh,fish" help:"bash, zsh or fish."`
+}
+
+func (c *completionCmd) Run(ui *console.Console) error {
+	script, err := manual.Script(c.Shell)
+	if err == nil {
+		_, err = ui.Out.W.Write(script)
+	}
+	return err
+}
+
+// completeCmd is what the completion scripts call.
+type completeCmd struct {
+	Words []string `arg:"" optional:"" sep:"none" help:"The words after 'git twoengines', up to the cursor."`
+}
+
+// Run knows the values of the predictor tag. A source that fails has nothing
+// to offer: TAB is no place for an error.
+func (c *completeCmd) Run(ctx context.Context, ui *console.Console, parser *kong.Kong) error {
+	lines, err := manual.Complete(parser, map[string]manual.Source{
+		"branch":  func(string) manual.Choices { return refChoices(ctx, "", "refs/heads/") },
+		"rev":     func(typed string) manual.Choices { return revChoices(ctx, typed) },
+		"finding": func(string) manual.Choices { return findingChoices(ctx) },
+		"engine":  func(string) manual.Choices { return manual.Choices{engine.Claude: "", engine.Codex: ""} },
+		"builder": func(string) manual.Choices {
+			return manual.Choices{engine.Claude: "", engine.Codex: "", record.Human: ""}
+		},
+		"command": func(string) manual.Choices { return commandChoices(parser.Model.Node) },
+	}, c.Words)
+	for _, line := range lines {
+		ui.Out.Printf("%s", line)
+	}
+	return err
+}
+
+// revChoices also completes the far end of a range.
+func revChoices(ctx context.Context, typed string) manual.Choices {
+	start := ""
+	if i := strings.LastIndex(typed, ".."); i >= 0 {
+		start = typed[:i+len("..")]
+	}
+	choices := refChoices(ctx, start, "refs/heads/", "refs/remotes/", "refs/tags/")
+	choices[start+"HEAD"] = ""
+	return choices
+}
+
+func refChoices(ctx context.Context, start string, folders ...string) manual.Choices {
+	choices := manual.Choices{}
+	refs, _ := git.Refs(ctx, folders...)
+	for _, ref := range refs {
+		choices[start+ref.Short()] = ""
+	}
+	return choices
+}
+
+func findingChoices(ctx context.Context) manual.Choices {
+	choices := manual.Choices{
+		record.WaivePolicy: "Let the commit's own policy apply",
+		record.WaiveReview: "Go on without a review",
+	}
+	g, err := gate.Open(ctx, console.Plain(io.Discard, io.Discard), gate.Request{Isolated: true})
+	if err != nil {
+		return choices
+	}
+	defer g.Close()
+	open, _ := g.OpenFindings(ctx)
+	for _, finding := range open {
+		choices[finding.Key] = finding.Title
+	}
+	return choices
+}
+
+func commandChoices(root *kong.Node) manual.Choices {
+	choices := manual.Choices{}
+	for _, command := range root.Children {
+		if !command.Hidden {
+			choices[command.Name] = command.Help
+		}
+	}
+	return choices
+}

@@ -1,0 +1,75 @@
+// Package manual turns kong's model of the command line into help, a man page
+// and shell completions, so that none of them can fall behind the commands.
+package manual
+
+import (
+	_ "embed"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"example.com/git-twoengines/verdict/report"
+)
+
+// examples has a command line on each line, without "git twoengines", and maybe a comment.
+//
+//go:embed examples.txt
+var examples string
+
+// Example is a whole command line, and what it is for where that is not plain.
+type Example struct {
+	Line, Purpose string
+}
+
+// Examples returns the examples of the command and its subcommands.
+func Examples(command *kong.Node) []Example {
+	var found []Example
+	for line := range strings.Lines(examples) {
+		line, purpose, _ := strings.Cut(strings.TrimSpace(line), " # ")
+		if strings.HasPrefix(line+" ", Path(command)+" ") {
+			found = append(found, Example{"git twoengines " + strings.TrimSpace(line), purpose})
+		}
+	}
+	return found
+}
+
+// Path is the words that select a command; kong's own lists the aliases too.
+func Path(command *kong.Node) string {
+	if command == nil || command.Parent == nil {
+		return ""
+	}
+	return strings.TrimSpace(Path(command.Parent) + " " + command.Name)
+}
+
+// Help is kong's help followed by examples, or by where to start.
+func Help(options kong.HelpOptions, ctx *kong.Context) error {
+	if err := kong.DefaultHelpPrinter(options, ctx); err != nil {
+		return err
+	}
+	out := report.Printer{W: ctx.Stdout}
+	if ctx.Selected() == nil {
+		out.Printf("New here? git twoengines demo shows the whole job in a throwaway repository.")
+		return nil
+	}
+	for i, example := range Examples(ctx.Selected()) {
+		if i == 0 {
+			out.Printf("\nExamples:")
+		}
+		out.Printf("  %s", example.Line)
+		if example.Purpose != "" {
+			out.Printf("      %s", example.Purpose)
+		}
+	}
+	return nil
+}
+
+// Commands lists the visible commands under node, each before its own subcommands.
+func Commands(node *kong.Node) []*kong.Node {
+	var commands []*kong.Node
+	for _, child := range node.Children {
+		if !child.Hidden {
+			commands = append(append(commands, child), Commands(child)...)
+		}
+	}
+	return commands
+}
