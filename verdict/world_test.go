@@ -131,6 +131,7 @@ func (w *world) Notes(objects ...string) map[string]record.Note {
 func (w *world) Changed(string, string) []string         { return []string{"f"} }
 func (w *world) Policy(string) policy.File               { return policy.File{} }
 func (w *world) Signed(string, record.Record, bool) bool { return false }
+func (w *world) Signers(string) string                   { return "" }
 func (w *world) Err() error                              { return w.err }
 
 func (w *world) shuffle() {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -24,9 +23,10 @@ const keptCheckouts = 2
 type Checkout struct {
 	Dir string
 
-	repo *Repo
-	slot int
-	lock *flock.Flock
+	repo  *Repo
+	locks string
+	slot  int
+	lock  *flock.Flock
 }
 
 // plain keeps the user's hooks and sparse patterns out of a private checkout.
@@ -38,14 +38,18 @@ var plain = [...]string{
 // PrivateCheckout checks commit out, with its submodules, in the first folder
 // that no other run holds.
 func (r *Repo) PrivateCheckout(ctx context.Context, commit string) (*Checkout, error) {
-	parent, err := r.StateDir("checkouts")
+	locks, err := r.StateDir("locks")
 	if err != nil {
 		return nil, err
 	}
-	c := &Checkout{repo: r}
+	parent, err := r.checkoutsDir()
+	if err != nil {
+		return nil, err
+	}
+	c := &Checkout{repo: r, locks: locks}
 	for ; ; c.slot++ {
 		c.Dir = filepath.Join(parent, "twoengines-"+strconv.Itoa(c.slot))
-		c.lock = flock.New(c.Dir + ".lock")
+		c.lock = flock.New(filepath.Join(locks, "checkout-"+strconv.Itoa(c.slot)))
 		if free, err := c.lock.TryLock(); err != nil {
 			return nil, NotWritable(err)
 		} else if free {
@@ -105,7 +109,7 @@ func (c *Checkout) create(ctx context.Context, commit string) error {
 // administer runs one change to git's list of work trees at a time: git fails
 // on an entry that another process has half written.
 func (c *Checkout) administer(change func() error) error {
-	lock := flock.New(filepath.Join(filepath.Dir(c.Dir), "list.lock"))
+	lock := flock.New(filepath.Join(c.locks, "worktrees"))
 	if err := lock.Lock(); err != nil {
 		return NotWritable(err)
 	}
@@ -194,14 +198,7 @@ func (c *Checkout) Release() {
 }
 
 func (c *Checkout) remove(ctx context.Context) error {
-	// Build tools leave read-only folders, whose files cannot be removed.
-	_ = filepath.WalkDir(c.Dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // a folder of ours
-		}
-		return nil
-	})
-	if err := os.RemoveAll(c.Dir); err != nil {
+	if err := removeTree(c.Dir); err != nil {
 		return err
 	}
 	return c.administer(func() error {
