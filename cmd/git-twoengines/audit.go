@@ -8,7 +8,7 @@ import (
 )
 
 type auditCmd struct {
-	Range []string `arg:"" help:"The commits, as for git log: origin/main..HEAD, v1.0..main."`
+	Range []string `arg:"" predictor:"rev" help:"The commits, as for git log: origin/main..HEAD, v1.0..main."`
 	intoFlag
 	jsonFlag
 }
@@ -23,7 +23,7 @@ func (c *auditCmd) Run(ctx context.Context, ui *console.Console) error {
 	if err != nil {
 		return c.explain(ui, err)
 	}
-	if err := c.print(ui, result, func() {
+	if err := c.page(ctx, ui, result, func() {
 		out, flush := ui.Buffered()
 		out.Audit(result)
 		_ = flush() // the exit code carries the result

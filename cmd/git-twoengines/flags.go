@@ -24,7 +24,10 @@ func (f jsonFlag) print(ui *console.Console, result any, forPeople func()) error
 
 // page is print for results that can fill a screen.
 func (f jsonFlag) page(ctx context.Context, ui *console.Console, result any, forPeople func()) error {
-	return f.print(ui, result, func() { ui.Page(ctx, forPeople) })
+	if f.JSON {
+		return report.JSON(ui.Out.W, result)
+	}
+	return ui.Page(ctx, func() error { forPeople(); return nil })
 }
 
 // explain gives a script that asked for JSON an object even when there is no result.

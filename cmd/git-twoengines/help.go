@@ -34,18 +34,17 @@ func (c *helpCmd) Run(ui *console.Console, parser *kong.Kong) error {
 
 // pagedHelp prints for both -h and the help command.
 func pagedHelp(ctx context.Context, ui *console.Console) kong.HelpPrinter {
-	return func(options kong.HelpOptions, about *kong.Context) (err error) {
-		ui.Page(ctx, func() {
+	return func(options kong.HelpOptions, about *kong.Context) error {
+		return ui.Page(ctx, func() error {
 			about.Stdout = ui.Out.W
-			err = manual.Help(options, about)
+			return manual.Help(options, about)
 		})
-		return err
 	}
 }
 
 // usageError adds the next step to kong's complaint.
 func usageError(err error, about *kong.Context) error {
-	if about == nil || about.Selected() == nil || len(about.Args) == 0 {
+	if about == nil || about.Selected() == nil {
 		return fmt.Errorf("%w\nTo list the commands: git twoengines help", err)
 	}
 	command := about.Selected()

@@ -10,7 +10,7 @@ import (
 )
 
 type logCmd struct {
-	Range    []string `arg:"" optional:"" help:"The commits, as for git log (default: HEAD's history)."`
+	Range    []string `arg:"" optional:"" predictor:"rev" help:"The commits, as for git log (default: HEAD's history)."`
 	MaxCount uint     `short:"n" placeholder:"N" help:"Stop after this many commits."`
 	intoFlag
 	jsonFlag
@@ -22,11 +22,13 @@ func (c *logCmd) Run(ctx context.Context, ui *console.Console) error {
 		return c.explain(ui, err)
 	}
 	defer survey.Close()
-	out, flush := ui.Buffered()
 	if !c.JSON {
-		err = survey.Log(int(c.MaxCount), out.Entry)
-		return cmp.Or(err, flush())
+		return ui.Page(ctx, func() error {
+			out, flush := ui.Buffered()
+			return cmp.Or(survey.Log(int(c.MaxCount), out.Entry), flush())
+		})
 	}
+	out, flush := ui.Buffered()
 	// After a failure the array stays open, so that no script takes it for the whole range.
 	list := report.JSONList{W: out.W}
 	if err = survey.Log(int(c.MaxCount), func(e report.Entry) error { return list.Add(e) }); err == nil {
