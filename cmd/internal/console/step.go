@@ -18,6 +18,8 @@ const (
 	redrawEvery = 100 * time.Millisecond
 	// A pipe hears from a long step now and then, so that it does not look hung.
 	heartbeat = 20 * time.Second
+	// For a terminal that does not tell its size.
+	defaultColumns = 80
 )
 
 // Step is a piece of slow work: one live line on a terminal, plain lines in a pipe.
@@ -100,14 +102,14 @@ func (l *live) aside(do func()) {
 		_, _ = fmt.Fprintf(l.file, "\x1b[%dF\x1b[J", l.drawn)
 	}
 	do()
-	shown := l.steps
-	if _, height, err := term.GetSize(int(l.file.Fd())); err == nil && height > 1 {
-		shown = shown[:min(len(shown), height-1)]
+	shown, columns := l.steps, defaultColumns
+	if width, height, err := term.GetSize(int(l.file.Fd())); err == nil && height > 1 {
+		shown, columns = shown[:min(len(shown), height-1)], width
 	}
 	var lines strings.Builder
 	for _, step := range shown {
-		// With wrapping off, a long line still takes one row.
-		lines.WriteString("\x1b[?7l" + report.Line(step.line()) + "\x1b[?7h\n")
+		// With wrapping off, a line of wide characters still takes one row.
+		fmt.Fprintf(&lines, "\x1b[?7l%.*s\x1b[?7h\n", columns, report.Line(step.line()))
 	}
 	_, _ = l.file.WriteString(lines.String())
 	l.drawn = len(shown)

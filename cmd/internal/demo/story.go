@@ -67,7 +67,7 @@ func story(builder, reviewer string) []scene {
 		},
 		{
 			title: "The evidence is in git notes",
-			typed: []command{{line: "git --no-pager log --notes=twoengines --oneline main"}},
+			typed: []command{{line: "git log --notes=twoengines --oneline main | cut -c 1-80"}},
 		},
 	}
 }
