@@ -35,6 +35,8 @@ type cli struct {
 	Version    versionCmd    `cmd:"" group:"about" help:"Print the commit this program was built from."`
 	Completion completionCmd `cmd:"" group:"about" help:"Print a shell's completion script."`
 	Complete   completeCmd   `cmd:"" group:"about" hidden:""`
+
+	PreReceive preReceiveCmd `cmd:"" hidden:"" help:"Judge a push, as the hook that init --server installs."`
 }
 
 // exitStatus ends a command that has already said why.

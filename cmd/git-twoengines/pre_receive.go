@@ -1,0 +1,30 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/server"
+	"example.com/git-twoengines/notes/git"
+)
+
+type preReceiveCmd struct{}
+
+func (preReceiveCmd) Run(ctx context.Context, ui *console.Console) error {
+	repo, err := git.Open(ctx, git.Options{})
+	if err != nil {
+		return err
+	}
+	defer repo.Close()
+	return withDecision(ui, server.Receive(ctx, repo, os.Stdin))
+}
+
+// withDecision shows the decision behind a refused push, ahead of the error itself.
+func withDecision(ui *console.Console, err error) error {
+	if refusal, ok := errors.AsType[*server.Refusal](err); ok && refusal.Decision != nil {
+		ui.Err.Decision(*refusal.Decision)
+	}
+	return err
+}
