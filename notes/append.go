@@ -121,11 +121,10 @@ func Append(ctx context.Context, repo *git.Repo, committer, message string, addi
 	pause := backoff.NewExponentialBackOff()
 	pause.InitialInterval = 15 * time.Millisecond
 	_, err = backoff.Retry(ctx, func() (done struct{}, _ error) {
-		refs, err := git.Refs(ctx, Ref)
+		tip, err := localTip(ctx, repo)
 		if err != nil {
-			return done, backoff.Permanent(unreadable(err))
+			return done, backoff.Permanent(err)
 		}
-		tip := git.FindRef(refs, Ref).ID
 		files, err := addition.Files(repo, tip)
 		if err != nil || len(files) == 0 {
 			return done, backoff.Permanent(err)

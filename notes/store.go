@@ -46,6 +46,28 @@ func Open(ctx context.Context, repo *git.Repo) (*Store, error) {
 	return At(repo, Tips(refs)...), nil
 }
 
+// localTip is where Ref points now, or "". Only when the running reader does
+// not find it is another process needed, to tell absent from broken.
+func localTip(ctx context.Context, repo *git.Repo) (string, error) {
+	if tip, err := repo.ResolveCommit(Ref); err != nil || tip != "" {
+		return tip, err
+	}
+	refs, err := git.Refs(ctx, Ref)
+	if err != nil {
+		return "", unreadable(err)
+	}
+	return git.FindRef(refs, Ref).ID, nil
+}
+
+// WithOwnWrites returns the store with what this clone has recorded since.
+func (s *Store) WithOwnWrites(ctx context.Context) (*Store, error) {
+	tip, err := localTip(ctx, s.repo)
+	if slices.Contains(s.tips, tip) {
+		return s, err
+	}
+	return At(s.repo, append([]string{tip}, s.tips...)...), err
+}
+
 // Tips picks the notes commits out of refs.
 func Tips(refs []git.Ref) []string {
 	var tips []string

@@ -9,7 +9,9 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"reflect"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -79,7 +81,7 @@ func dispatch(ctx context.Context, ui *console.Console, args []string) error {
 	if len(args) == 0 {
 		return bare(ctx, ui)
 	}
-	parser, err := newParser(ctx, ui)
+	parser, err := newParser(ctx, ui, grammarFor(args[0]))
 	if err != nil {
 		return err
 	}
@@ -92,8 +94,19 @@ func dispatch(ctx context.Context, ui *console.Console, args []string) error {
 	return command.Run()
 }
 
-func newParser(ctx context.Context, ui *console.Console) (*kong.Kong, error) {
-	return kong.New(&cli{},
+// grammarFor returns cli cut down to the named command. Building kong's model
+// of them all would cost every run more than a git status does.
+func grammarFor(name string) any {
+	for field := range reflect.TypeFor[cli]().Fields() {
+		if strings.ToLower(field.Name) == name && name != "help" && name != "complete" { // those two describe the others
+			return reflect.New(reflect.StructOf([]reflect.StructField{field})).Interface()
+		}
+	}
+	return &cli{}
+}
+
+func newParser(ctx context.Context, ui *console.Console, grammar any) (*kong.Kong, error) {
+	return kong.New(grammar,
 		kong.Name("git twoengines"),
 		kong.Description("Merge only what passed its tests and was accepted by an engine that did not write it."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, FlagsLast: true}),

@@ -186,8 +186,11 @@ func (c *Checkout) Inspect(ctx context.Context) (Inspection, error) {
 	return inspect(ctx, c.Dir, elsewhere(c.Dir).scan(ctx, overrides), overrides)
 }
 
-// CurrentHead asks what is checked out.
-func (c *Checkout) CurrentHead(ctx context.Context) (Head, error) { return elsewhere(c.Dir).head(ctx) }
+// HeadCommit asks which commit is checked out.
+func (c *Checkout) HeadCommit(ctx context.Context) (string, error) {
+	head, err := elsewhere(c.Dir).head(ctx)
+	return head.Commit, err
+}
 
 // Release hands the checkout back, and removes it if it is one too many to keep.
 func (c *Checkout) Release() {

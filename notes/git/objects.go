@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"example.com/git-twoengines/runner/proc"
 )
@@ -51,7 +52,10 @@ func (s site) startObjectReader(ctx context.Context) (*objectReader, error) {
 	cmd := s.command(call{args: []string{"cat-file", "--batch-command", "--buffer", "-z"}, stdin: childIn, stdout: childOut, mode: proc.Brief})
 	cmd.Stderr = stderr
 	cmd.Timeout = readerDeadline
-	child, err := proc.Start(ctx, cmd)
+	// It outlasts an interrupt by a moment, so that a paid answer can still be stored.
+	lingering, stop := context.WithCancel(context.WithoutCancel(ctx))
+	context.AfterFunc(ctx, func() { time.AfterFunc(5*time.Second, stop) })
+	child, err := proc.Start(lingering, cmd)
 	if err != nil {
 		return nil, errors.Join(err, requests.Close(), replies.Close())
 	}

@@ -121,8 +121,8 @@ func parseHead(lines []string) Head {
 	return head
 }
 
-// CurrentHead asks again what is checked out.
-func (r *Repo) CurrentHead(ctx context.Context) (Head, error) { return r.head(ctx) }
+// HeadCommit asks again which commit is checked out.
+func (r *Repo) HeadCommit(context.Context) (string, error) { return r.ResolveCommit("HEAD") }
 
 func (s site) head(ctx context.Context) (Head, error) {
 	out, err := s.ask(ctx, append([]string{"rev-parse"}, headQuestion[:]...)...)

@@ -84,9 +84,11 @@ func (g *Gate) withdraw(ctx context.Context, withdrawal record.Record, favourabl
 	if _, err := g.Record(ctx, withdrawal); err != nil {
 		return nil, err
 	}
-	if err := g.Reload(ctx); err != nil {
+	store, err := g.History.Store().WithOwnWrites(ctx)
+	if err != nil {
 		return nil, err
 	}
+	g.History.Use(store)
 	return g.Case()
 }
 

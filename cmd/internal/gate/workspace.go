@@ -17,7 +17,7 @@ import (
 // workTree is the user's work tree or a private checkout.
 type workTree interface {
 	Inspect(ctx context.Context) (git.Inspection, error)
-	CurrentHead(ctx context.Context) (git.Head, error)
+	HeadCommit(ctx context.Context) (string, error)
 }
 
 // workspace is a folder that held exactly the commit when it was opened.
@@ -62,13 +62,13 @@ var errVoid = errors.New("the run is void and nothing is recorded")
 // verify refuses if the folder was anything but the commit since it was opened.
 func (w *workspace) verify(ctx context.Context) error {
 	type headAnswer struct {
-		head git.Head
+		head string
 		err  error
 	}
 	heads := make(chan headAnswer, 1)
 	var undone []git.Dirt
 	go func() {
-		head, err := w.tree.CurrentHead(ctx)
+		head, err := w.tree.HeadCommit(ctx)
 		if !w.private { // in a private checkout only the run itself can write
 			undone = w.before.WrittenSince()
 		}
@@ -79,9 +79,9 @@ func (w *workspace) verify(ctx context.Context) error {
 	switch err := errors.Join(now.err, inspectErr); {
 	case err != nil:
 		return fmt.Errorf("%w: the files cannot be checked afterwards: %w", errVoid, err)
-	case now.head.Commit != w.commit:
+	case now.head != w.commit:
 		return fmt.Errorf("%w: HEAD moved from %s to %s meanwhile\nRun it again; with --isolated you can keep working while it runs",
-			errVoid, record.Short(w.commit), record.Short(now.head.Commit))
+			errVoid, record.Short(w.commit), record.Short(now.head))
 	case len(after.Dirt) > 0:
 		return fmt.Errorf("%w: files changed during it (%s)\n"+
 			"If the command writes them, have git ignore them and commit that. If you did, use --isolated to keep working while it runs",
