@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/demo"
@@ -19,6 +21,9 @@ type demoCmd struct {
 }
 
 func (c *demoCmd) Run(ctx context.Context, ui *console.Console) error {
+	// A reader that goes away, as head does, must not end us before the folder is removed.
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGPIPE)
+	defer stop()
 	return demo.Run(ctx, ui, demo.Options{
 		Builder: cmp.Or(c.Builder, engine.Claude),
 		Real:    c.Real || os.Getenv("DEMO_REAL") == "1",

@@ -36,7 +36,7 @@ type cli struct {
 	Help       helpCmd       `cmd:"" group:"about" help:"Show help for a command."`
 	Version    versionCmd    `cmd:"" group:"about" help:"Print the commit this program was built from."`
 	Completion completionCmd `cmd:"" group:"about" help:"Print a shell's completion script."`
-	Complete   completeCmd   `cmd:"" group:"about" hidden:""`
+	Complete   completeCmd   `cmd:"" hidden:""`
 
 	PreReceive preReceiveCmd `cmd:"" hidden:"" help:"Judge a push, as the hook that init --server installs."`
 }

@@ -43,7 +43,7 @@ func (c *reviewCmd) interview(ctx context.Context, ui *console.Console, g *gate.
 			return err
 		}
 	}
-	engines, err := ui.Ask(ctx, "Who reviews? Name an engine or 'both'; Enter for the one that did not write it:", "")
+	engines, err := ui.Ask(ctx, "Who reviews? Name an engine or 'both'; Enter for the other one:", "")
 	switch {
 	case err != nil:
 		return err
@@ -73,7 +73,7 @@ func (c *reviewCmd) interview(ctx context.Context, ui *console.Console, g *gate.
 // askScope returns nil for the branch's commits.
 func askScope(ctx context.Context, ui *console.Console) (*gate.Scope, error) {
 	for {
-		answer, err := ui.Ask(ctx, "Review the branch (evidence), the worktree changes or all files (advice)? [branch]", "branch")
+		answer, err := ui.Ask(ctx, "Review the branch, or get advice on the worktree or all files? [branch]", "branch")
 		switch answer = strings.ToLower(answer); {
 		case err != nil || strings.HasPrefix("branch", answer):
 			return nil, err

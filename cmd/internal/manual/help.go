@@ -43,6 +43,11 @@ func Path(command *kong.Node) string {
 
 // Help is kong's help followed by examples, or by where to start.
 func Help(options kong.HelpOptions, ctx *kong.Context) error {
+	for _, command := range ctx.Model.Children {
+		if command.Hidden { // kong would print its group's heading, even over nothing
+			command.Group = ctx.Model.Children[0].Group
+		}
+	}
 	if err := kong.DefaultHelpPrinter(options, ctx); err != nil {
 		return err
 	}
