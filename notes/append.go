@@ -103,20 +103,11 @@ const (
 
 // Append adds evidence to the local ref, durably, in one notes commit made by committer.
 func Append(ctx context.Context, repo *git.Repo, committer, message string, addition Addition) error {
-	dir, err := repo.StateDir("locks")
+	unlock, err := Lock(ctx, repo, "notes")
 	if err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(dir, "notes"))
-	waiting, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	if _, err := lock.TryLockContext(waiting, 3*time.Millisecond); err != nil {
-		if waiting.Err() != nil {
-			return fmt.Errorf("wait for another git twoengines to finish writing evidence: %w", context.Cause(waiting))
-		}
-		return git.NotWritable(err)
-	}
-	defer lock.Close()
+	defer unlock()
 
 	pause := backoff.NewExponentialBackOff()
 	pause.InitialInterval = 15 * time.Millisecond
@@ -135,4 +126,22 @@ func Append(ctx context.Context, repo *git.Repo, committer, message string, addi
 		return fmt.Errorf("record the evidence: %w", err)
 	}
 	return nil
+}
+
+// Lock waits for its turn among this clone's processes that use the same name.
+func Lock(ctx context.Context, repo *git.Repo, name string) (unlock func(), _ error) {
+	dir, err := repo.StateDir("locks")
+	if err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(dir, name))
+	waiting, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	if _, err := lock.TryLockContext(waiting, 3*time.Millisecond); err != nil {
+		if waiting.Err() != nil {
+			return nil, fmt.Errorf("wait for another git twoengines to finish writing evidence: %w", context.Cause(waiting))
+		}
+		return nil, git.NotWritable(err)
+	}
+	return func() { _ = lock.Close() }, nil
 }

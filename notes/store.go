@@ -25,6 +25,11 @@ const (
 // TrackingRef holds the evidence last seen on a remote.
 func TrackingRef(remote string) string { return trackingRoot + remote + "/notes" }
 
+// IsTrackingRef reports whether name holds the evidence of some remote.
+func IsTrackingRef(name string) bool {
+	return strings.HasPrefix(name, trackingRoot) && strings.HasSuffix(name, "/notes")
+}
+
 // RefPatterns selects the refs that At needs from git.Refs.
 func RefPatterns() []string { return []string{Ref, trackingRoot} }
 
@@ -72,7 +77,7 @@ func (s *Store) WithOwnWrites(ctx context.Context) (*Store, error) {
 func Tips(refs []git.Ref) []string {
 	var tips []string
 	for _, ref := range refs {
-		if ref.Name == Ref || strings.HasPrefix(ref.Name, trackingRoot) && strings.HasSuffix(ref.Name, "/notes") {
+		if ref.Name == Ref || IsTrackingRef(ref.Name) {
 			tips = append(tips, ref.ID)
 		}
 	}

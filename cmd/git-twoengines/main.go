@@ -32,13 +32,18 @@ type cli struct {
 	Show   showCmd   `cmd:"" group:"evidence" help:"Show a commit's evidence, findings and full report."`
 	Waive  waiveCmd  `cmd:"" group:"evidence" help:"Record a person's decision to go on despite a finding."`
 
+	Init    initCmd    `cmd:"" group:"team" help:"Make evidence follow plain git push and git fetch in this clone."`
+	Uninit  uninitCmd  `cmd:"" group:"team" help:"Undo init. Evidence is kept."`
+	Sync    syncCmd    `cmd:"" group:"team" help:"Exchange evidence with a remote."`
+	GitHook gitHookCmd `cmd:"" group:"team" hidden:"" help:"What the git hooks that init installs run."`
+
 	Demo       demoCmd       `cmd:"" group:"about" help:"Watch one change go from a bug to a merge, in a throwaway repository."`
 	Help       helpCmd       `cmd:"" group:"about" help:"Show help for a command."`
 	Version    versionCmd    `cmd:"" group:"about" help:"Print the commit this program was built from."`
 	Completion completionCmd `cmd:"" group:"about" help:"Print a shell's completion script."`
 	Complete   completeCmd   `cmd:"" hidden:""`
 
-	PreReceive preReceiveCmd `cmd:"" hidden:"" help:"Judge a push, as the hook that init --server installs."`
+	PreReceive preReceiveCmd `cmd:"" group:"team" hidden:"" help:"Judge a push, as the hook that init --server installs."`
 }
 
 // exitStatus ends a command that has already said why.

@@ -31,9 +31,24 @@ type CommitRequest struct {
 // CommitFiles writes the commit durably and moves Ref to it. It fails, leaving
 // Ref alone, unless the new commit contains where Ref points by then.
 func (r *Repo) CommitFiles(ctx context.Context, req CommitRequest) error {
+	stream := req.stream()
+	stream.WriteString("done\n")
+	_, err := r.run(ctx, call{args: []string{"fast-import", "--quiet", "--done"}, config: durable[:], stdin: stream, mode: proc.Brief})
+	return err
+}
+
+// BuildCommit writes the commit and returns its id, but leaves Ref alone.
+func (r *Repo) BuildCommit(ctx context.Context, req CommitRequest) (string, error) {
+	stream := req.stream()
+	fmt.Fprintf(stream, "\nget-mark :1\nreset %s\ndone\n", req.Ref)
+	out, err := r.run(ctx, call{args: []string{"fast-import", "--quiet", "--done"}, stdin: stream, mode: proc.Brief})
+	return strings.TrimSpace(out), err
+}
+
+func (req CommitRequest) stream() *bytes.Buffer {
 	var stream bytes.Buffer
 	now := time.Now()
-	fmt.Fprintf(&stream, "commit %s\ncommitter %s %d %s\ndata %d\n%s\n",
+	fmt.Fprintf(&stream, "commit %s\nmark :1\ncommitter %s %d %s\ndata %d\n%s\n",
 		req.Ref, req.Committer, now.Unix(), now.Format("-0700"), len(req.Message), req.Message)
 	if req.Parent != "" {
 		fmt.Fprintf(&stream, "from %s\n", req.Parent)
@@ -41,9 +56,7 @@ func (r *Repo) CommitFiles(ctx context.Context, req CommitRequest) error {
 	for _, file := range req.Files {
 		fmt.Fprintf(&stream, "M 100644 inline %s\ndata %d\n%s\n", file.Path, len(file.Data), file.Data)
 	}
-	stream.WriteString("done\n")
-	_, err := r.run(ctx, call{args: []string{"fast-import", "--quiet", "--done"}, config: durable[:], stdin: &stream, mode: proc.Brief})
-	return err
+	return &stream
 }
 
 // SnapshotWorkTree returns a tree of the files as they are on disk, untracked

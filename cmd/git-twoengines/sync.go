@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/notes/remote"
+	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/verdict/report"
+)
+
+type syncCmd struct {
+	Remote    string `arg:"" optional:"" help:"A remote or a URL (default: the one the branch follows, else origin)."`
+	All       bool   `xor:"direction" help:"Also send the evidence on commits that the remote does not have. Reviews quote code."`
+	FetchOnly bool   `xor:"direction" help:"Send nothing."`
+	jsonFlag
+}
+
+type syncResult struct {
+	Remote string `json:"remote"`
+	remote.Result
+}
+
+func (c *syncCmd) Run(ctx context.Context, ui *console.Console) error {
+	repo, err := git.Open(ctx, git.Options{})
+	if err != nil {
+		return c.explain(ui, err)
+	}
+	defer repo.Close()
+	name := cmp.Or(c.Remote, repo.Config.RemoteOf(repo.Head.Branch))
+	if name == "" {
+		return c.explain(ui, errors.New("there is no remote to sync with\nAdd one with git remote add, or give a URL: git twoengines sync <url>"))
+	}
+	result, err := syncWith(ctx, repo, name, remote.Options{All: c.All, FetchOnly: c.FetchOnly})
+	if err != nil {
+		return c.explain(ui, fmt.Errorf("%w\nNo evidence is lost; run git twoengines sync again once that is repaired", err))
+	}
+	warnOversized(ui, result.Result)
+	return c.print(ui, result, func() {
+		ui.Out.Printf("%s: received %s, sent %d", report.Line(result.Remote), report.Count(result.Received, "record"), result.Sent)
+	})
+}
+
+func syncWith(ctx context.Context, repo *git.Repo, name string, opts remote.Options) (syncResult, error) {
+	r, err := remote.Open(ctx, repo, name)
+	if err != nil {
+		return syncResult{}, err
+	}
+	result, err := r.Sync(ctx, opts)
+	result.Oversized = append([]string{}, result.Oversized...)
+	return syncResult{Remote: r.String(), Result: result}, err
+}
+
+func warnOversized(ui *console.Console, result remote.Result) {
+	for _, object := range result.Oversized {
+		ui.Notef("twoengines: the note on %s is not exchanged: it would pass %d MiB. Each side keeps its own; remove the large one with git notes.",
+			record.Short(object), git.MaxObject>>20)
+	}
+}

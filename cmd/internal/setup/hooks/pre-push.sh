@@ -1,0 +1,12 @@
+# The rest of this hook runs first: if it stops the push, no evidence goes either.
+if [ "${TWOENGINES_HOOK-}" != "$0" ]; then
+	twoengines_input=$(cat; echo .)
+	printf %s "${twoengines_input%.}" | TWOENGINES_HOOK=$0 "$0" "$@" || exit
+	if command -v git-twoengines >/dev/null; then
+		printf %s "${twoengines_input%.}" | git-twoengines git-hook pre-push "$@" || exit
+	elif [ "$(git config --bool twoengines.share)" = true ]; then
+		echo "twoengines: not on PATH, so no evidence is sent; run git twoengines sync later" >&2
+	fi
+	exit 0
+fi
+unset TWOENGINES_HOOK

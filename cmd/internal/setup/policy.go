@@ -1,0 +1,108 @@
+package setup
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/verdict/policy"
+)
+
+// newFile is a file that init wrote.
+type newFile struct{ Path, Text string }
+
+func (p *Plan) addPolicy(ctx context.Context) error {
+	path := filepath.Join(p.repo.Root, policy.FileName)
+	if _, err := os.Lstat(path); err == nil || p.repo.Root == "" {
+		return nil
+	}
+	// A branch from before the policy landed must not get a second one.
+	refs, err := git.Refs(ctx, "refs/remotes/*/HEAD", "refs/remotes/*/main", "refs/remotes/*/master", "refs/heads/main", "refs/heads/master")
+	if err != nil {
+		return err
+	}
+	for _, ref := range refs {
+		if _, found, err := p.repo.ReadFile(ref.ID, policy.FileName); found || err != nil {
+			return err
+		}
+	}
+	const heading = "# What a commit needs before git twoengines lets it merge.\n[test]\n"
+	file, what := newFile{Path: path, Text: heading + "# command = \"make test\"\n"}, "no test command (none was detected)"
+	next := "Put your test command in " + policy.FileName + " and commit it"
+	if command := detectTests(os.DirFS(p.repo.Root)); command != "" {
+		file.Text, what = heading+fmt.Sprintf("command = %q\n", command), "the test command "+command
+		next = "Check " + policy.FileName + " and commit it"
+	}
+	p.add(func(_ context.Context, m *manifest) error {
+		m.Policy = &file
+		return os.WriteFile(file.Path, []byte(file.Text), 0o666)
+	}, "write %s with %s", policy.FileName, what)
+	p.notef("%s: git add %s && git commit -m 'Add the merge policy'", next, policy.FileName)
+	return nil
+}
+
+func (p *Plan) removePolicy(ctx context.Context, file *newFile) error {
+	if file == nil {
+		return nil
+	}
+	text, err := os.ReadFile(file.Path)
+	if err != nil {
+		return nil //nolint:nilerr // it is gone already
+	}
+	tracked, err := p.repo.IsTracked(ctx, policy.FileName)
+	if tracked || string(text) != file.Text || filepath.Dir(file.Path) != p.repo.Root {
+		p.notef("Kept %s, which was edited or added to git since init.", shown(p.repo, file.Path))
+		return err
+	}
+	p.add(func(_ context.Context, m *manifest) error {
+		m.Policy = nil
+		return os.Remove(file.Path)
+	}, "remove the starter %s", policy.FileName)
+	return err
+}
+
+// detectTests returns the usual test command of the project in root, or "".
+func detectTests(root fs.FS) string {
+	read := func(name string) string {
+		data, _ := fs.ReadFile(root, name) // a missing file says nothing
+		return strings.TrimPrefix(string(data), "\ufeff")
+	}
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { _, err := fs.Stat(root, name); return err == nil })
+	}
+	var node struct{ Scripts struct{ Test string } }
+	hasScript := json.Unmarshal([]byte(read("package.json")), &node) == nil &&
+		node.Scripts.Test != "" && !strings.Contains(node.Scripts.Test, "no test specified")
+	python := has("pytest.ini", "conftest.py", "pyproject.toml", "setup.py", "tox.ini")
+	for _, kind := range []struct {
+		found   bool
+		command string
+	}{
+		{has("go.mod"), "go test ./..."},
+		{has("Cargo.toml"), "cargo test"},
+		{hasScript && has("pnpm-lock.yaml"), "pnpm test"},
+		{hasScript && has("yarn.lock"), "yarn test"},
+		{hasScript && has("bun.lock", "bun.lockb"), "bun run test"},
+		{hasScript, "npm test"},
+		{python && has("uv.lock"), "uv run pytest"},
+		{python && has("poetry.lock"), "poetry run pytest"},
+		{python, "pytest"},
+		{has("gradlew"), "./gradlew test"},
+		{has("pom.xml"), "mvn test"},
+		{has(".rspec"), "bundle exec rspec"},
+		{has("mix.exs"), "mix test"},
+		{has("phpunit.xml", "phpunit.xml.dist"), "vendor/bin/phpunit"},
+		{strings.Contains("\n"+read("Makefile"), "\ntest:"), "make test"},
+	} {
+		if kind.found {
+			return kind.command
+		}
+	}
+	return ""
+}

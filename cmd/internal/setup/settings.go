@@ -1,0 +1,155 @@
+package setup
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/notes"
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/notes/remote"
+)
+
+// ShareKey switches the hooks' sharing on. A hooks folder may serve clones that never asked for it.
+const ShareKey = "twoengines.share"
+
+// SharingSettings is the configuration of a clone that shares evidence.
+func SharingSettings(config git.Config) []git.Setting {
+	// A pattern keeps git log quiet while there is no evidence.
+	settings := []git.Setting{{Key: ShareKey, Value: "true"}, {Key: "notes.displayref", Value: notes.Ref + "*"}}
+	for _, name := range config.Remotes() {
+		settings = append(settings, git.Setting{Key: "remote." + name + ".fetch", Value: remote.Refspec(name)})
+	}
+	return settings
+}
+
+// Hazard is a setting under which plain git loses or leaks evidence.
+type Hazard struct{ What, Fix string }
+
+// Hazards examines the remotes' refspecs.
+func Hazards(config git.Config) []Hazard {
+	var hazards []Hazard
+	for _, name := range config.Remotes() {
+		found := func(key, value, harm string) {
+			key = "remote." + name + "." + key
+			hazards = append(hazards, Hazard{
+				What: fmt.Sprintf("%s is %s, so %s", key, value, harm),
+				Fix:  fmt.Sprintf("git config --fixed-value --unset-all %s %s", gate.ShellWord(key), gate.ShellWord(value)),
+			})
+		}
+		for _, spec := range config.FetchRefspecs(name) {
+			if _, overwrites := spec.Source(notes.Ref); overwrites {
+				found("fetch", string(spec), "git fetch can overwrite or delete evidence that is not shared yet")
+			} else if isOurRefspec(string(spec)) && string(spec) != remote.Refspec(name) {
+				found("fetch", string(spec), "its evidence is filed under the name that the remote had before")
+			}
+		}
+		const leak = "git push sends all evidence, reviews of private branches included"
+		for _, spec := range config.All("remote." + name + ".push") {
+			if git.Refspec(spec).Takes(notes.Ref) {
+				found("push", spec, leak)
+			}
+		}
+		if mirror, _ := config.Bool("remote."+name+".mirror", false); mirror {
+			found("mirror", config.Get("remote."+name+".mirror"), "git push overwrites the remote's evidence with this clone's")
+		}
+	}
+	return hazards
+}
+
+func isOurRefspec(value string) bool {
+	tracking, ours := strings.CutPrefix(value, "+"+notes.Ref+"*:")
+	return ours && notes.IsTrackingRef(strings.TrimSuffix(tracking, "*"))
+}
+
+// configEdit is the configuration file around our changes. Git does not put
+// every byte back when it removes a setting.
+type configEdit struct{ Before, After []byte }
+
+func configPath(repo *git.Repo) string { return filepath.Join(repo.CommonDir, "config") }
+
+func (p *Plan) addSettings(settings []git.Setting) {
+	for _, setting := range settings {
+		if slices.Contains(p.repo.Config, setting) {
+			continue
+		}
+		p.add(func(ctx context.Context, m *manifest) error {
+			before, err := os.ReadFile(configPath(p.repo))
+			if err != nil {
+				return err
+			}
+			if err := p.repo.AddConfig(ctx, setting); err != nil {
+				return err
+			}
+			switch {
+			case len(m.Settings) == 0:
+				m.Config = &configEdit{Before: before}
+			case m.Config != nil && !bytes.Equal(m.Config.After, before):
+				m.Config = nil // someone else's change lies between ours
+			}
+			if m.Settings = append(m.Settings, setting); m.Config != nil {
+				m.Config.After, err = os.ReadFile(configPath(p.repo))
+			}
+			return err
+		}, "add to git config: %s = %s", setting.Key, setting.Value)
+	}
+	for _, hazard := range Hazards(p.repo.Config) {
+		p.notef("%s. To remove it: %s", hazard.What, hazard.Fix)
+	}
+}
+
+func (p *Plan) removeSettings(done manifest) {
+	if len(done.Settings) == 0 {
+		return
+	}
+	var present []git.Setting
+	var keys []string
+	for _, setting := range done.Settings {
+		// A refspec goes along when its remote is renamed.
+		at := slices.IndexFunc(p.repo.Config, func(s git.Setting) bool {
+			return s == setting || s.Value == setting.Value && isOurRefspec(s.Value)
+		})
+		if at >= 0 {
+			present = append(present, p.repo.Config[at])
+			keys = append(keys, p.repo.Config[at].Key)
+		} else if value := p.repo.Config.Get(setting.Key); value != "" && !isOurRefspec(setting.Value) {
+			p.notef("Kept git config %s = %s, which was edited since init.", setting.Key, value)
+		}
+	}
+	p.add(func(ctx context.Context, m *manifest) error {
+		m.Settings, m.Config = nil, nil
+		if restored, err := done.Config.undo(configPath(p.repo)); restored || err != nil {
+			return err
+		}
+		for _, setting := range present {
+			if err := p.repo.RemoveConfig(ctx, setting); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, "remove from git config what init added: %s", strings.Join(keys, ", "))
+}
+
+// undo puts the earlier bytes back if nothing else has changed, under git's own lock.
+func (e *configEdit) undo(path string) (restored bool, _ error) {
+	info, err := os.Lstat(path)
+	if e == nil || err != nil || !info.Mode().IsRegular() {
+		return false, err
+	}
+	lock, err := os.OpenFile(path+".lock", os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode())
+	if err != nil {
+		return false, err
+	}
+	_, err = lock.Write(e.Before)
+	now, readErr := os.ReadFile(path)
+	if err := errors.Join(err, readErr, lock.Chmod(info.Mode()), lock.Close()); err != nil || !bytes.Equal(now, e.After) {
+		return false, errors.Join(err, os.Remove(lock.Name()))
+	}
+	return true, os.Rename(lock.Name(), path)
+}

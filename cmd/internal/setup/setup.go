@@ -1,0 +1,114 @@
+// Package setup makes a clone share evidence through plain git commands, and
+// undoes that. Everything is planned first, so that the user sees each change
+// before it is made.
+package setup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"example.com/git-twoengines/cmd/internal/statefile"
+	"example.com/git-twoengines/notes/git"
+)
+
+// Plan is a list of changes that are not made yet.
+type Plan struct {
+	Changes []Change
+	Notes   []string // what is left alone, and what the user can do about it
+
+	repo *git.Repo
+}
+
+// Change is one step of a plan.
+type Change struct {
+	What  string
+	apply func(context.Context, *manifest) error
+}
+
+func (p *Plan) add(apply func(context.Context, *manifest) error, format string, args ...any) {
+	p.Changes = append(p.Changes, Change{What: fmt.Sprintf(format, args...), apply: apply})
+}
+
+func (p *Plan) notef(format string, args ...any) {
+	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
+}
+
+// Apply makes the changes, noting each for uninit as it goes.
+func (p *Plan) Apply(ctx context.Context) error {
+	for _, change := range p.Changes {
+		if err := statefile.Update(ctx, manifestPath(p.repo), func(m *manifest) error { return change.apply(ctx, m) }); err != nil {
+			return fmt.Errorf("%s: %w\nThe changes before this one are made; run the command again once that is repaired", change.What, err)
+		}
+	}
+	return nil
+}
+
+// manifest is what init did to this clone.
+type manifest struct {
+	Settings []git.Setting `json:"settings"`
+	Config   *configEdit   `json:"config"`
+	Hooks    []hookEdit    `json:"hooks"`
+	Excludes []excludeEdit `json:"excludes"`
+	Policy   *newFile      `json:"policy"`
+}
+
+func manifestPath(repo *git.Repo) string {
+	return filepath.Join(repo.CommonDir, "twoengines", "init.json")
+}
+
+// Options say what Init sets up.
+type Options struct {
+	Hooks       []Hook
+	Settings    []git.Setting
+	Policy      bool // write a starter policy if there is none
+	EditTracked bool // a hook that is committed may be edited
+}
+
+// Sharing is what makes evidence follow plain push and fetch.
+func Sharing(repo *git.Repo) Options {
+	return Options{Hooks: SharingHooks(), Settings: SharingSettings(repo.Config), Policy: true}
+}
+
+// Init plans what the clone still lacks.
+func Init(ctx context.Context, repo *git.Repo, opts Options) (*Plan, error) {
+	p := &Plan{repo: repo}
+	p.addSettings(opts.Settings)
+	for _, hook := range opts.Hooks {
+		if err := p.addHook(ctx, hook, opts.EditTracked); err != nil {
+			return nil, err
+		}
+	}
+	if opts.Policy {
+		return p, p.addPolicy(ctx)
+	}
+	return p, nil
+}
+
+// Uninit plans to take back what Init did. It never touches evidence.
+func Uninit(ctx context.Context, repo *git.Repo) (*Plan, error) {
+	done, err := statefile.Read[manifest](manifestPath(repo))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	p := &Plan{repo: repo}
+	p.removeSettings(done)
+	for _, edit := range slices.Backward(done.Hooks) {
+		if err := p.removeHook(edit); err != nil {
+			return nil, err
+		}
+	}
+	p.removeExcludes(done.Excludes)
+	return p, p.removePolicy(ctx, done.Policy)
+}
+
+// shown is a path as the user knows it: from the top of the work tree if it lies inside.
+func shown(repo *git.Repo, path string) string {
+	if relative, err := filepath.Rel(repo.Root, path); err == nil && filepath.IsLocal(relative) {
+		return filepath.ToSlash(relative)
+	}
+	return path
+}

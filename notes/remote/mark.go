@@ -1,0 +1,86 @@
+package remote
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"example.com/git-twoengines/notes"
+)
+
+// mark is where the last exchange in one direction left off, so that the next
+// looks only at what changed since. Without one, all differences are looked at.
+type mark struct {
+	tips
+	Again []string `json:"again,omitempty"` // objects whose notes were passed over
+
+	// For sending: all that could go while the remote had these refs is there.
+	Refs    map[string]string `json:"refs,omitempty"`
+	Offered map[string]string `json:"offered,omitempty"` // pushes that may or may not have arrived
+	// Confirmed is its notes commit by its own word: a tracking ref may date from another URL.
+	Confirmed string `json:"confirmed,omitempty"`
+	Shallow   string `json:"shallow,omitempty"` // deepening shows more commits under the same refs
+}
+
+type direction string
+
+const (
+	inward  direction = "in"
+	outward direction = "out"
+)
+
+func (p peer) markName(d direction) string {
+	if d == inward {
+		return digest(p.tracking) + ".in"
+	}
+	return digest(p.tracking+" "+p.url) + ".out"
+}
+
+// loadMark returns nil for a mark that is missing, damaged or about commits that are gone.
+func (p peer) loadMark(d direction) *mark {
+	var m mark
+	data, err := os.ReadFile(filepath.Join(p.repo.CommonDir, "twoengines", "sync", p.markName(d)))
+	if err != nil || json.Unmarshal(data, &m) != nil {
+		return nil
+	}
+	found, err := p.repo.Lookup(slices.DeleteFunc([]string{m.Local, m.Remote, m.Confirmed}, func(id string) bool { return id == "" })...)
+	for _, object := range found {
+		if object.Kind != "commit" {
+			return nil
+		}
+	}
+	if err != nil {
+		return nil
+	}
+	return &m
+}
+
+// saveMark may fail: the earlier mark stays true.
+func (p peer) saveMark(d direction, m mark) {
+	dir, err := p.repo.StateDir("sync")
+	if err != nil {
+		return
+	}
+	file, err := os.CreateTemp(dir, "new-")
+	if err != nil {
+		return
+	}
+	defer os.Remove(file.Name())
+	if err := json.NewEncoder(file).Encode(m); file.Close() == nil && err == nil {
+		_ = os.Rename(file.Name(), filepath.Join(dir, p.markName(d)))
+	}
+}
+
+// candidates lists the objects whose notes may need to cross.
+func (p peer) candidates(since *mark, now tips) ([]string, error) {
+	if since == nil {
+		return notes.Changed(p.repo, now.Local, now.Remote)
+	}
+	here, err := notes.Changed(p.repo, since.Local, now.Local)
+	if err != nil {
+		return nil, err
+	}
+	there, err := notes.Changed(p.repo, since.Remote, now.Remote)
+	return slices.Concat(here, there, since.Again), err
+}

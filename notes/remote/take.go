@@ -1,0 +1,79 @@
+package remote
+
+import (
+	"context"
+	"fmt"
+
+	"example.com/git-twoengines/notes"
+	"example.com/git-twoengines/notes/git"
+)
+
+// TakeIn adds what git has fetched into a tracking ref to the local ref, where
+// `git log` shows it and no later fetch can take it away. fetched are values
+// that the tracking ref has had, oldest first.
+func TakeIn(ctx context.Context, repo *git.Repo, tracking string, fetched ...string) (Result, error) {
+	var result Result
+	p := peer{repo: repo, tracking: tracking}
+	now, _, err := p.look(ctx)
+	for _, now.Remote = range fetched {
+		if err == nil {
+			now, err = p.takeIn(ctx, now, &result)
+		}
+	}
+	return result, err
+}
+
+// takeIn returns the tips as they are afterwards.
+func (p peer) takeIn(ctx context.Context, now tips, result *Result) (tips, error) {
+	if now.Remote == "" {
+		return now, nil
+	}
+	since := p.loadMark(inward)
+	objects, err := p.candidates(since, now)
+	if err != nil {
+		return now, err
+	}
+	wrote := false
+	oversized, err := findGaps(p.repo, now.Remote, now.Local, objects, func(gaps []gap) error {
+		var addition notes.Addition
+		var attachments []string
+		for _, g := range gaps {
+			if g.attachment {
+				attachments = append(attachments, g.object)
+			}
+			for _, line := range g.lines {
+				addition.AddLine(g.object, line)
+			}
+		}
+		if err := attach(p.repo, &addition, attachments); err != nil {
+			return err
+		}
+		wrote = true
+		result.Received += countLines(addition)
+		return notes.Append(ctx, p.repo, committer(ctx, p.repo), "Take in evidence from "+p.tracking, addition)
+	})
+	if err == nil && wrote {
+		var refs []git.Ref
+		refs, err = git.Refs(ctx, notes.Ref)
+		now.Local = git.FindRef(refs, notes.Ref).ID
+	}
+	if err != nil {
+		return now, fmt.Errorf("take in fetched evidence: %w", err)
+	}
+	result.passOver(oversized)
+	if since == nil || since.tips != now {
+		p.saveMark(inward, mark{tips: now, Again: oversized})
+	}
+	return now, nil
+}
+
+// countLines counts a line once, though it may be filed under a commit and its tree.
+func countLines(addition notes.Addition) int {
+	distinct := map[string]bool{}
+	for _, lines := range addition.Lines {
+		for _, line := range lines {
+			distinct[line] = true
+		}
+	}
+	return len(distinct)
+}
