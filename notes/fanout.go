@@ -30,9 +30,9 @@ func (s *Store) find(objects []string) ([]noteFile, error) {
 			searches = append(searches, search{object: object, tree: root, rest: object})
 		}
 	}
-	var found []noteFile
+	found := make([]noteFile, 0, len(objects))
 	type stored struct{ object, blob string }
-	seen := map[stored]bool{}
+	seen := make(map[stored]bool, len(objects))
 	for len(searches) > 0 {
 		trees := make([]string, len(searches))
 		for i, at := range searches {
@@ -41,7 +41,7 @@ func (s *Store) find(objects []string) ([]noteFile, error) {
 		if err := s.loadTrees(trees); err != nil {
 			return nil, err
 		}
-		var deeper []search
+		deeper := make([]search, 0, len(searches))
 		for _, at := range searches {
 			entries := s.trees[at.tree]
 			for _, entry := range entries.Find(at.rest) {

@@ -8,6 +8,9 @@ import (
 
 // RecordedBuilders lists the engines that the agent hooks saw make a commit.
 func (c *Case) RecordedBuilders(commit string) []string {
+	if _, inRange := c.inRange[commit]; !inRange {
+		return nil
+	}
 	var builders []string
 	for _, r := range only(c.records(commit, record.KindBuilt), c.Trusted) {
 		builders = append(builders, r.Builder)

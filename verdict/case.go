@@ -55,7 +55,7 @@ func Open(h History, q Question) *Case { return open(h, q, false) }
 func open(h History, q Question, past bool) *Case {
 	c := &Case{Question: q, Range: h.Range(q.Tip, q.Commit), Head: h.Commit(q.Commit), history: h, past: past}
 	c.inRange = make(map[string]Commit, len(c.Commits))
-	var objects []string
+	objects := make([]string, 0, 2*len(c.Commits))
 	for _, commit := range c.holders() {
 		c.inRange[commit.ID] = commit
 		objects = append(objects, commit.ID, commit.Tree)
@@ -118,16 +118,22 @@ func (c *Case) choosePolicy() (policy.File, PolicySource) {
 }
 
 // records returns the records of one kind on a commit or tree. A landing is
-// judged without what was recorded after it.
+// judged without what was recorded after it. The result is read-only.
 func (c *Case) records(object string, kind record.Kind) []record.Record {
 	var kept, onItself []record.Record
-	for _, r := range c.notes[object].Records {
+	all := c.notes[object].Records
+	for i := range all {
+		r := &all[i]
 		switch {
 		case r.Kind != kind:
 		case !c.past || r.Tip == c.Tip || r.Tip == "" || !c.history.IsAncestor(c.Commit, r.Tip):
-			kept = append(kept, r)
+			if kept == nil {
+				kept = all[i : i+1 : i+1] // usually the only one, so not copied
+			} else {
+				kept = append(kept, *r)
+			}
 		case r.Tip == c.Commit:
-			onItself = append(onItself, r)
+			onItself = append(onItself, *r)
 		}
 	}
 	// On a target with no remote every commit is its own tip, so those are the only runs it can have.
@@ -146,9 +152,9 @@ func standing(records []record.Record, clears func(by, adverse record.Record) bo
 			replacers[id] = append(replacers[id], r)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(records), func(r record.Record) bool {
-		return r.Result == record.Withdrawn || r.Result == record.Revoked ||
-			slices.ContainsFunc(replacers[r.ID], func(by record.Record) bool { return r.Favourable() || clears(by, r) })
+	return only(records, func(r record.Record) bool {
+		return r.Result != record.Withdrawn && r.Result != record.Revoked &&
+			!slices.ContainsFunc(replacers[r.ID], func(by record.Record) bool { return r.Favourable() || clears(by, r) })
 	})
 }
 
@@ -183,7 +189,13 @@ func latest(records []record.Record) *record.Record {
 }
 
 func only(records []record.Record, keep func(record.Record) bool) []record.Record {
-	return slices.DeleteFunc(slices.Clone(records), func(r record.Record) bool { return !keep(r) })
+	var kept []record.Record
+	for _, r := range records {
+		if keep(r) {
+			kept = append(kept, r)
+		}
+	}
+	return kept
 }
 
 // IDs lists the records' ids.

@@ -67,9 +67,7 @@ func DecideLanded(h History, q Question) (Decision, error) {
 	}
 	slices.Sort(tips)
 
-	best := Decision{Commit: q.Commit, Target: q.Target, Policy: NoPolicy}
-	best.Refuse(problem(BadRange, "git twoengines audit <range> shows whether a later landing covers it; for new work, commit on a branch",
-		"%s is already on %s, so the range is empty, and it has no review from before it landed", record.Short(q.Commit), q.Target))
+	var best Decision
 	for _, tip := range slices.Compact(tips) {
 		if tip != "" && !h.IsAncestor(tip, q.Commit) {
 			continue
@@ -79,6 +77,11 @@ func DecideLanded(h History, q Question) (Decision, error) {
 		if d := open(h, then, true).decide(); best.Covers == nil || d.betterThan(best) {
 			best = d
 		}
+	}
+	if best.Covers == nil {
+		best = Decision{Commit: q.Commit, Target: q.Target, Policy: NoPolicy}
+		best.Refuse(problem(BadRange, "git twoengines audit <range> shows whether a later landing covers it; for new work, commit on a branch",
+			"%s is already on %s, so the range is empty, and it has no review from before it landed", record.Short(q.Commit), q.Target))
 	}
 	best.Landed = true
 	if best.Mergeable && slices.ContainsFunc(records, func(r record.Record) bool {

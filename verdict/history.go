@@ -31,6 +31,7 @@ type History interface {
 	// IsAncestor is true for equal commits, and false if either is not in this clone.
 	IsAncestor(ancestor, descendant string) bool
 	Changed(from, to string) []string
+	// Notes may answer for more objects than were asked for. Its answer is read-only.
 	Notes(objects ...string) map[string]record.Note
 	Policy(commit string) policy.File
 	// Signers is the text of the signers file that the commit's policy names, or "".

@@ -2,7 +2,6 @@ package verdict
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"example.com/git-twoengines/verdict/record"
@@ -54,7 +53,13 @@ func (c *Case) command(verb string) string {
 	if rev != "" && strings.HasPrefix(verb, "waive") {
 		rev = "--rev " + rev // waive's arguments are ids
 	}
-	return strings.Join(slices.DeleteFunc([]string{"git twoengines", verb, rev, c.Flags}, func(s string) bool { return s == "" }), " ")
+	line := "git twoengines " + verb
+	for _, word := range [...]string{rev, c.Flags} {
+		if word != "" {
+			line += " " + word
+		}
+	}
+	return line
 }
 
 // RangeProblem says why the range cannot be reviewed or judged, or returns nil.

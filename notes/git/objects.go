@@ -79,14 +79,18 @@ func (o *objectReader) ask(verb string, names []string) ([]Object, error) {
 		return nil, o.broken
 	}
 	var request strings.Builder
+	request.Grow((len(names) + 1) * (len(verb) + len(names[0]) + 2))
 	for _, name := range names {
 		if strings.ContainsRune(name, 0) {
 			return nil, fmt.Errorf("%q is not a name git can look up", name)
 		}
-		request.WriteString(verb + " " + name + "\x00")
+		for _, part := range [...]string{verb, " ", name, "\x00"} {
+			request.WriteString(part)
+		}
 	}
 	// With --buffer, git reads up to the flush before it answers.
-	_, err := o.requests.WriteString(request.String() + "flush\x00")
+	request.WriteString("flush\x00")
+	_, err := o.requests.WriteString(request.String())
 	objects := make([]Object, len(names))
 	for i := 0; i < len(names) && err == nil; i++ {
 		objects[i], err = o.reply(names[i], verb == "contents")

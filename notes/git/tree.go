@@ -2,11 +2,9 @@ package git
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/hex"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
@@ -91,48 +89,6 @@ func (t Tree) Find(name string) Entry {
 		}
 	}
 	return Entry{}
-}
-
-// CaselessTree finds many names quickly, whatever their ASCII case.
-type CaselessTree struct{ tree Tree }
-
-// Caseless sorts the tree for searching, trusting nothing about its stored order.
-func (t Tree) Caseless() CaselessTree {
-	t.entries = slices.Clone(t.entries)
-	slices.SortFunc(t.entries, func(a, b span) int {
-		return cmp.Or(compareCaseless(t.name(a), t.name(b)), cmp.Compare(a.mode, b.mode))
-	})
-	return CaselessTree{t}
-}
-
-// Find returns every entry called name.
-func (c CaselessTree) Find(name string) []Entry {
-	compare := func(s span, name string) int { return compareCaseless(c.tree.name(s), name) }
-	first, _ := slices.BinarySearchFunc(c.tree.entries, name, compare)
-	var found []Entry
-	for _, s := range c.tree.entries[first:] {
-		if compare(s, name) != 0 {
-			break
-		}
-		found = append(found, c.tree.entry(s))
-	}
-	return found
-}
-
-func compareCaseless[Text []byte | string](a []byte, b Text) int {
-	for i := range min(len(a), len(b)) {
-		if x, y := lower(a[i]), lower(b[i]); x != y {
-			return int(x) - int(y)
-		}
-	}
-	return len(a) - len(b)
-}
-
-func lower(c byte) byte {
-	if 'A' <= c && c <= 'Z' {
-		return c - 'A' + 'a'
-	}
-	return c
 }
 
 // ReadTrees returns the entries of each tree.

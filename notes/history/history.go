@@ -4,7 +4,6 @@ package history
 
 import (
 	"context"
-	"slices"
 
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
@@ -88,12 +87,14 @@ func (h *History) Changed(from, to string) []string {
 	return remember(h, h.changes, pair{from, to}, func() ([]string, error) { return h.repo.Changed(h.ctx, from, to) })
 }
 
-// Notes returns the notes on the objects.
+// Notes returns the notes on the objects, among all others read so far.
 func (h *History) Notes(objects ...string) map[string]record.Note {
-	unread := slices.DeleteFunc(slices.Clone(objects), func(object string) bool {
-		_, read := h.notes[object]
-		return read
-	})
+	var unread []string
+	for _, object := range objects {
+		if _, read := h.notes[object]; !read {
+			unread = append(unread, object)
+		}
+	}
 	if len(unread) > 0 && h.err == nil {
 		var found map[string]record.Note
 		found, h.err = h.store.Read(unread...)
@@ -102,9 +103,5 @@ func (h *History) Notes(objects ...string) map[string]record.Note {
 			h.expectSeals(found[object])
 		}
 	}
-	answer := make(map[string]record.Note, len(objects))
-	for _, object := range objects {
-		answer[object] = h.notes[object]
-	}
-	return answer
+	return h.notes
 }

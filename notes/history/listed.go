@@ -1,6 +1,10 @@
 package history
 
-import "example.com/git-twoengines/verdict"
+import (
+	"slices"
+
+	"example.com/git-twoengines/verdict"
+)
 
 // graph is the part of a listing that has been read, children before parents.
 // That order lets it answer questions of ancestry without git, wherever the
@@ -39,6 +43,9 @@ func (g *graph) between(tip, commit string) (commits []verdict.Commit, sure bool
 	if !ok {
 		return nil, false
 	}
+	if c := g.commits[start]; len(c.Parents) == 1 && c.Parents[0] == tip {
+		return g.commits[start : start+1 : start+1], true
+	}
 	if at, ok := g.at[tip]; ok {
 		start = min(start, at)
 	}
@@ -75,6 +82,9 @@ func (g *graph) contains(descendant, ancestor string) (contains, sure bool) {
 	start, ok := g.position(descendant)
 	if !ok {
 		return false, false
+	}
+	if slices.Contains(g.commits[start].Parents, ancestor) {
+		return true, true
 	}
 	if at, ok := g.at[ancestor]; ok && at < start {
 		return false, true

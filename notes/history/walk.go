@@ -115,16 +115,12 @@ func (h *History) readEvidence(commits []git.Listed) (e evidence, err error) {
 	if e.notes, err = h.store.Read(objects...); err != nil {
 		return e, err
 	}
-	var judged []verdict.Commit
-	tips := map[string]bool{}
+	if len(e.notes) == 0 {
+		return e, nil // nothing here to judge, so hardly a policy to ask for
+	}
+	judged := make([]verdict.Commit, 0, len(commits))
 	for _, c := range commits {
-		records := e.notes[c.ID].Records
-		for _, r := range records {
-			tips[r.Tip] = true
-		}
-		if tips[c.ID] || slices.ContainsFunc(records, func(r record.Record) bool { return r.Kind != record.KindBuilt }) {
-			judged = append(judged, c.Commit)
-		}
+		judged = append(judged, c.Commit)
 	}
 	e.policies, err = h.parsed.of(judged)
 	return e, err

@@ -47,7 +47,7 @@ func (r Record) SignedBytes() string {
 }
 
 func digest(text string) string {
-	sum := sha256.Sum256([]byte(text))
+	sum := sha256.Sum256(append(make([]byte, 0, 1024), text...)) // most lines fit on the stack
 	return hex.EncodeToString(sum[:idLength/2])
 }
 

@@ -28,10 +28,14 @@ type Unreadable struct {
 // remarks that do not look like a record are passed over.
 func ParseNote(object, text string) Note {
 	var note Note
+	const usualRecords = 2 // a pass and a review
 	for line := range Lines(text) {
 		r, err := Parse(line)
 		switch {
 		case err == nil && (r.Commit == object || r.Tree == object && r.FollowsTree()):
+			if note.Records == nil {
+				note.Records = make([]Record, 0, usualRecords)
+			}
 			note.Records = append(note.Records, r)
 		case err == nil:
 			note.Copied = append(note.Copied, r.Commit)

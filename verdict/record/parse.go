@@ -109,13 +109,15 @@ func (r *Record) validate() error {
 	return nil
 }
 
+var hexDigits = [256]byte{'0': 1, '1': 1, '2': 1, '3': 1, '4': 1, '5': 1, '6': 1, '7': 1, '8': 1, '9': 1, 'a': 1, 'b': 1, 'c': 1, 'd': 1, 'e': 1, 'f': 1}
+
+// isObjectID counts rather than compares: a branch on random digits is mostly mispredicted.
 func isObjectID(id string) bool {
+	digits := 0
 	for i := range len(id) {
-		if c := id[i]; (c < '0' || c > '9') && (c < 'a' || c > 'f') {
-			return false
-		}
+		digits += int(hexDigits[id[i]])
 	}
-	return len(id) == 40 || len(id) == 64
+	return digits == len(id) && (digits == 40 || digits == 64)
 }
 
 // decoder walks " key=value" pairs. key is empty at the end and after an error.

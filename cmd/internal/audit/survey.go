@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -57,6 +58,12 @@ var errEnough = errors.New("enough commits")
 // walk judges the commits of the range, children before parents. It also goes
 // through what has landed since, where a landing may vouch for some of them.
 func (s *Survey) walk(brief bool, visit func(git.Listed, verdict.Judgement) error) error {
+	// A walk keeps little and discards much, so the collector would run every few
+	// pages. Memory that is never touched raises its threshold and takes no RAM.
+	const headroom = 16 << 20
+	ballast := make([]byte, headroom)
+	defer runtime.KeepAlive(ballast)
+
 	today, listed := s.gate.Question, s.selection
 	if today.Tip, today.Local = s.gate.Target.Tip(), s.gate.Target.Local; today.Tip != "" {
 		listed.Heads = slices.Concat(listed.Heads, []string{today.Tip})
