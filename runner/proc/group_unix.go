@@ -12,19 +12,26 @@ import (
 // watchdog waits for its stdin to close, which the kernel does however we die.
 const watchdog = `trap '' TERM HUP INT; read -r _; kill -TERM 0; sleep 0.3; kill -KILL 0`
 
+// minder does the same for a Foreground child, whose id is the first line of
+// its stdin. It gives git a moment to finish, which beats a half-made merge.
+const minder = `trap '' TERM HUP INT; read -r pid || exit; read -r _
+for signal in 0 0 0 TERM KILL; do kill -$signal $pid || exit; sleep 0.3; done`
+
 type group struct {
 	target   int // for kill(2): minus the group id, or a Foreground child's pid
 	watchdog *exec.Cmd
-	lifeline io.Closer
+	lifeline io.WriteCloser
 }
 
 func startInGroup(cmd *exec.Cmd, mode Mode) (*group, error) {
 	g := &group{}
-	switch mode {
-	case Guarded:
-		if err := g.startWatchdog(); err != nil {
+	if script, watched := map[Mode]string{Guarded: watchdog, Foreground: minder}[mode]; watched {
+		if err := g.startWatchdog(script); err != nil {
 			return nil, fmt.Errorf("start the process watchdog: %w", err)
 		}
+	}
+	switch mode {
+	case Guarded:
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: g.watchdog.Process.Pid}
 	case Brief:
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -45,12 +52,14 @@ func startInGroup(cmd *exec.Cmd, mode Mode) (*group, error) {
 		g.end(false)
 		return nil, err
 	}
-	g.target = target()
+	if g.target = target(); mode == Foreground {
+		_, _ = fmt.Fprintln(g.lifeline, g.target)
+	}
 	return g, nil
 }
 
-func (g *group) startWatchdog() (err error) {
-	dog := exec.Command("/bin/sh", "-c", watchdog) //nolint:noctx // it must outlive every context of ours
+func (g *group) startWatchdog(script string) (err error) {
+	dog := exec.Command("/bin/sh", "-c", script) //nolint:noctx // it must outlive every context of ours
 	dog.Dir = "/"
 	dog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if g.lifeline, err = dog.StdinPipe(); err != nil {

@@ -29,7 +29,8 @@ const (
 	// Brief children end by themselves once our pipes close, so they need no watchdog.
 	Brief
 	// Foreground children stay in our group, which lets them ask for a
-	// password on the terminal and receive its Ctrl-C.
+	// password on the terminal and receive its Ctrl-C. A watchdog ends the
+	// child when we die; what it started is its own to end.
 	Foreground
 )
 

@@ -208,6 +208,26 @@ func TestKilledParentLeavesNoProcess(t *testing.T) {
 	family.awaitEnd()
 }
 
+func TestKilledParentLeavesNoForegroundChild(t *testing.T) {
+	if os.Getenv("BE_THE_PARENT") != "" {
+		cmd := proc.Shell("trap '' TERM HUP; exec sleep 300", "", 5*patience)
+		cmd.Stderr, cmd.Mode = os.Stderr, proc.Foreground
+		if _, err := proc.Start(t.Context(), cmd); err != nil {
+			t.Fatal(err)
+		}
+		t.Fatalf("the parent survived: %v", syscall.Kill(os.Getpid(), syscall.SIGKILL))
+	}
+	t.Parallel()
+	child, family := watch(t.Context(), t, proc.Cmd{
+		Name: os.Args[0], Args: []string{"-test.run=^" + t.Name() + "$"}, Timeout: patience, Mode: proc.Brief,
+		Env: append(os.Environ(), "BE_THE_PARENT=1"),
+	})
+	if err := child.Wait(); proc.Status(err) != 137 {
+		t.Errorf("got %v, want a killed parent", err)
+	}
+	family.awaitEnd()
+}
+
 func TestEnvironDropsRepository(t *testing.T) {
 	t.Setenv("GIT_DIR", "/elsewhere")
 	t.Setenv("GIT_DIRECTION", "kept")
