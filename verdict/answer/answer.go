@@ -5,6 +5,7 @@ package answer
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -97,7 +98,27 @@ func (s statement) settle() Answer {
 		f := newFinding(record.Blocker, "", 0, cmp.Or(s.Summary, "Changes required, with no reason given"), "")
 		s.Findings = append(s.Findings, f)
 	}
+	s.Findings = fold(s.Findings)
 	return s.Answer
+}
+
+// maxFindings is how many findings of one answer are recorded one by one.
+const maxFindings = 100
+
+// fold keeps the worst findings and puts one for the rest, as bad as the worst of those.
+func fold(findings []record.Finding) []record.Finding {
+	if len(findings) <= maxFindings {
+		return findings
+	}
+	slices.SortStableFunc(findings, func(f, g record.Finding) int { return cmp.Compare(f.Severity.Rank(), g.Severity.Rank()) })
+	rest := findings[maxFindings:]
+	// The digest keeps a waiver of this finding from reaching any other list.
+	digest := sha256.New()
+	for _, f := range rest {
+		_, _ = fmt.Fprintf(digest, "%q %q %q\n", f.File, f.Title, f.Scenario)
+	}
+	return append(findings[:maxFindings:maxFindings], newFinding(rest[0].Severity, "", 0,
+		fmt.Sprintf("%d more findings", len(rest)), fmt.Sprintf("They are in the full report (digest %.8x).", digest.Sum(nil))))
 }
 
 // newFinding keeps a title to one short line and moves the rest to the scenario.
