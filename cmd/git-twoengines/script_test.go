@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -32,49 +34,64 @@ const gitConfig = `[user]
 	command = fake-engine other
 `
 
-// TestScript runs testdata/script through the real binary and real git. Each
-// script has a HOME of its own, the programs in testdata/bin, and no agent CLI.
+// TestScript runs testdata/script through the real binary and real git.
 func TestScript(t *testing.T) {
-	helpers, err := filepath.Abs("testdata/bin")
-	if err != nil {
-		t.Fatal(err)
-	}
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
 		Condition:           condition,
 		Setup: func(env *testscript.Env) error {
-			home := filepath.Join(env.WorkDir, ".home")
-			env.Setenv("HOME", home)
-			env.Setenv("PATH", helpers+string(os.PathListSeparator)+env.Getenv("PATH"))
-			env.Setenv("SOURCE", filepath.Join(helpers, "../../../.."))
-			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
-			env.Setenv("GATE_CMD", "echo fine")
-			env.Setenv("BUILDER", "claude")
-			env.Setenv("REVIEWER", "fake")
-			// The suite also runs on other repository formats.
-			for _, name := range []string{"GIT_DEFAULT_HASH", "GIT_DEFAULT_REF_FORMAT"} {
-				if value := os.Getenv(name); value != "" {
-					env.Setenv(name, value)
-				}
-			}
-			if err := os.Mkdir(home, 0o700); err != nil {
-				return err
-			}
-			return os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitConfig), 0o600)
+			vars, err := scriptEnv(env.WorkDir)
+			env.Vars = append(env.Vars, vars...)
+			return err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "capture": capture},
 	})
 }
 
-// condition adds [bash-completion], which is a file and no program.
-func condition(name string) (bool, error) {
-	if name != "bash-completion" {
-		return false, fmt.Errorf("unknown condition %q", name)
+// scriptEnv gives a script a HOME of its own, the programs in testdata/bin, and no agent CLI.
+func scriptEnv(work string) ([]string, error) {
+	helpers, err := filepath.Abs("testdata/bin")
+	if err != nil {
+		return nil, err
 	}
-	_, err := os.Stat("/usr/share/bash-completion/bash_completion")
-	return err == nil, nil
+	home := filepath.Join(work, ".home")
+	env := []string{
+		"HOME=" + home,
+		"PATH=" + helpers + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"SOURCE=" + filepath.Join(helpers, "../../../.."),
+		"GIT_CONFIG_NOSYSTEM=1",
+		"GIT_CEILING_DIRECTORIES=" + filepath.Dir(work),
+		"GATE_CMD=echo fine",
+		"BUILDER=claude",
+		"REVIEWER=fake",
+	}
+	// The suite also runs on other repository formats, and under the race detector.
+	for _, name := range []string{"GIT_DEFAULT_HASH", "GIT_DEFAULT_REF_FORMAT", "GORACE"} {
+		if value := os.Getenv(name); value != "" {
+			env = append(env, name+"="+value)
+		}
+	}
+	if err := os.Mkdir(home, 0o700); err != nil {
+		return nil, err
+	}
+	return env, os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitConfig), 0o600)
+}
+
+// condition adds what scripts need that is no program.
+func condition(name string) (bool, error) {
+	switch name {
+	case "bash-completion":
+		_, err := os.Stat("/usr/share/bash-completion/bash_completion")
+		return err == nil, nil
+	case "mounts":
+		out, err := exec.CommandContext(context.Background(), "testdata/bin/with-mounts", "mount", "-t", "tmpfs", "probe", "testdata").CombinedOutput()
+		if err != nil && os.Getenv("NEED_MOUNTS") != "" {
+			return false, fmt.Errorf("NEED_MOUNTS is set, and there is no mount namespace to be had: %w: %s", err, out)
+		}
+		return err == nil, nil
+	}
+	return false, fmt.Errorf("unknown condition %q", name)
 }
 
 // exits N program args... runs a program that must end with status N.

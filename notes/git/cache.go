@@ -20,7 +20,7 @@ func (r *Repo) checkoutsDir() (string, error) {
 		return "", noCache(err)
 	}
 	all := filepath.Join(cache, "git-twoengines")
-	dir := filepath.Join(all, r.HashObject("blob", []byte(r.CommonDir))[:16])
+	dir := filepath.Join(all, r.cacheName())
 	if !isDir(dir) {
 		removeOrphans(all)
 	}
@@ -34,6 +34,8 @@ func (r *Repo) checkoutsDir() (string, error) {
 	}
 	return filepath.EvalSymlinks(dir)
 }
+
+func (r *Repo) cacheName() string { return r.HashObject("blob", []byte(r.CommonDir))[:16] }
 
 func noCache(err error) error {
 	return fmt.Errorf("a private checkout needs the cache folder: %w\nSet XDG_CACHE_HOME to a writable folder outside the repository", err)

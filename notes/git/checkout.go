@@ -38,18 +38,13 @@ var plain = [...]string{
 // PrivateCheckout checks commit out, with its submodules, in the first folder
 // that no other run holds.
 func (r *Repo) PrivateCheckout(ctx context.Context, commit string) (*Checkout, error) {
-	locks, err := r.StateDir("locks")
-	if err != nil {
-		return nil, err
-	}
-	parent, err := r.checkoutsDir()
-	if err != nil {
-		return nil, err
-	}
-	c := &Checkout{repo: r, locks: locks}
-	for ; ; c.slot++ {
-		c.Dir = filepath.Join(parent, "twoengines-"+strconv.Itoa(c.slot))
-		c.lock = flock.New(filepath.Join(locks, "checkout-"+strconv.Itoa(c.slot)))
+	r.TidyCheckouts()
+	var c *Checkout
+	for slot := 0; ; slot++ {
+		var err error
+		if c, err = r.checkoutAt(slot); err != nil {
+			return nil, err
+		}
 		if free, err := c.lock.TryLock(); err != nil {
 			return nil, NotWritable(err)
 		} else if free {
@@ -64,6 +59,21 @@ func (r *Repo) PrivateCheckout(ctx context.Context, commit string) (*Checkout, e
 		}
 	}
 	return c, nil
+}
+
+func (r *Repo) checkoutAt(slot int) (*Checkout, error) {
+	locks, err := r.StateDir("locks")
+	if err != nil {
+		return nil, err
+	}
+	parent, err := r.checkoutsDir()
+	if err != nil {
+		return nil, err
+	}
+	return &Checkout{
+		Dir: filepath.Join(parent, checkoutPrefix+strconv.Itoa(slot)), repo: r, locks: locks, slot: slot,
+		lock: flock.New(filepath.Join(locks, "checkout-"+strconv.Itoa(slot))),
+	}, nil
 }
 
 func (c *Checkout) reuse(ctx context.Context, commit string) error {
@@ -90,7 +100,7 @@ func (c *Checkout) reuse(ctx context.Context, commit string) error {
 }
 
 func (c *Checkout) create(ctx context.Context, commit string) error {
-	if err := c.remove(ctx); err != nil {
+	if err := c.remove(); err != nil {
 		return err
 	}
 	err := c.administer(func() error {
@@ -195,18 +205,14 @@ func (c *Checkout) HeadCommit(ctx context.Context) (string, error) {
 // Release hands the checkout back, and removes it if it is one too many to keep.
 func (c *Checkout) Release() {
 	if c.slot >= keptCheckouts {
-		_ = c.remove(context.Background()) // its next user starts afresh anyway
+		_ = c.remove() // its next user starts afresh anyway
 	}
 	_ = c.lock.Close()
 }
 
-func (c *Checkout) remove(ctx context.Context) error {
+func (c *Checkout) remove() error {
 	if err := removeTree(c.Dir); err != nil {
 		return err
 	}
-	return c.administer(func() error {
-		// This fails when git has no entry for the folder, which is as good.
-		_, _ = elsewhere(c.repo.CommonDir).ask(ctx, "worktree", "remove", "--force", "--force", c.Dir)
-		return nil
-	})
+	return c.administer(c.unlist)
 }

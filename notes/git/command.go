@@ -92,7 +92,7 @@ func (s site) run(ctx context.Context, c call) (string, error) {
 	err := proc.Run(ctx, cmd)
 	words := strings.TrimSpace(stderr.String())
 	if err != nil || c.strict && strings.Contains(words, "warning: ") {
-		return stdout.String(), &Error{Command: c.args[0], Stderr: words, Err: err}
+		return stdout.String(), s.failure(ctx, c.args[0], words, err)
 	}
 	return stdout.String(), nil
 }

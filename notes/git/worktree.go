@@ -68,13 +68,17 @@ func (s site) scan(ctx context.Context, config []string) scanResult {
 		return err
 	})
 	group.Go(func() (err error) {
-		result.status, err = s.run(ctx, call{
+		status := call{
 			args: []string{"status", "--porcelain", "-z", "--untracked-files=all", "--ignore-submodules=dirty", "--no-renames", "--no-branch"},
 			config: append([]string{
 				"core.fsmonitor=false", "core.trustctime=true", "core.checkStat=default", "status.showUntrackedFiles=all",
 			}, config...),
 			mode: proc.Brief,
-		})
+		}
+		if result.status, err = s.run(ctx, status); err != nil && outOfSpace(err.Error()) {
+			status.env = []string{"GIT_OPTIONAL_LOCKS=0"} // git was only saving the refreshed index
+			result.status, err = s.run(ctx, status)
+		}
 		return err
 	})
 	result.err = group.Wait()

@@ -5,12 +5,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
-	"example.com/git-twoengines/runner/proc"
+	"example.com/git-twoengines/runner/scratch"
 )
 
 // File is a path to write in a new commit.
@@ -33,7 +32,7 @@ type CommitRequest struct {
 func (r *Repo) CommitFiles(ctx context.Context, req CommitRequest) error {
 	stream := req.stream()
 	stream.WriteString("done\n")
-	_, err := r.run(ctx, call{args: []string{"fast-import", "--quiet", "--done"}, config: durable[:], stdin: stream, mode: proc.Brief})
+	_, err := r.fastImport(ctx, stream, durable[:])
 	return err
 }
 
@@ -41,7 +40,7 @@ func (r *Repo) CommitFiles(ctx context.Context, req CommitRequest) error {
 func (r *Repo) BuildCommit(ctx context.Context, req CommitRequest) (string, error) {
 	stream := req.stream()
 	fmt.Fprintf(stream, "\nget-mark :1\nreset %s\ndone\n", req.Ref)
-	out, err := r.run(ctx, call{args: []string{"fast-import", "--quiet", "--done"}, stdin: stream, mode: proc.Brief})
+	out, err := r.fastImport(ctx, stream, nil)
 	return strings.TrimSpace(out), err
 }
 
@@ -62,11 +61,11 @@ func (req CommitRequest) stream() *bytes.Buffer {
 // SnapshotWorkTree returns a tree of the files as they are on disk, untracked
 // ones included. The user's index is not touched.
 func (r *Repo) SnapshotWorkTree(ctx context.Context) (string, error) {
-	dir, err := os.MkdirTemp("", "twoengines-index-")
+	dir, remove, err := scratch.Dir()
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(dir)
+	defer remove()
 	var tree string
 	for _, args := range [][]string{{"read-tree", cmp.Or(r.Head.Commit, "--empty")}, {"add", "--all", ":/"}, {"write-tree"}} {
 		if tree, err = r.run(ctx, call{

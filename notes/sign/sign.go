@@ -16,6 +16,7 @@ import (
 
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/proc"
+	"example.com/git-twoengines/runner/scratch"
 )
 
 // Namespace keeps our signatures apart from those on commits and files.
@@ -70,14 +71,17 @@ func signingKey(ctx context.Context, repo *git.Repo) (string, error) {
 }
 
 // keygen is ssh-keygen in a private folder that holds the files it is to read.
-type keygen struct{ program, dir string }
+type keygen struct {
+	program, dir string
+	close        func()
+}
 
 func newKeygen(repo *git.Repo, files map[string]string) (keygen, error) {
-	dir, err := os.MkdirTemp("", "twoengines-sign-")
+	dir, remove, err := scratch.Dir()
 	if err != nil {
 		return keygen{}, err
 	}
-	tool := keygen{program: cmp.Or(repo.Config.Get("gpg.ssh.program"), "ssh-keygen"), dir: dir}
+	tool := keygen{program: cmp.Or(repo.Config.Get("gpg.ssh.program"), "ssh-keygen"), dir: dir, close: remove}
 	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 			tool.close()
@@ -86,8 +90,6 @@ func newKeygen(repo *git.Repo, files map[string]string) (keygen, error) {
 	}
 	return tool, nil
 }
-
-func (k keygen) close() { _ = os.RemoveAll(k.dir) }
 
 func (k keygen) run(ctx context.Context, mode proc.Mode, stdin string, args ...string) (string, error) {
 	var stdout strings.Builder

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/git-twoengines/runner/proc"
+	"example.com/git-twoengines/runner/scratch"
 )
 
 // janitor removes a folder once its stdin closes, which happens however we
@@ -17,20 +18,17 @@ const janitor = `trap '' HUP INT; read -r _; rm -rf -- "$0"; sleep 1; rm -rf -- 
 // scratchDir makes a private folder for a call of at most timeout. The folder
 // may hold tokens, so it is removed even if we are killed before remove runs.
 func scratchDir(ctx context.Context, timeout time.Duration) (dir string, remove func(), err error) {
-	parent, err := filepath.Abs(os.TempDir())
-	if err == nil {
-		dir, err = os.MkdirTemp(parent, "twoengines-engine-")
-	}
+	dir, release, err := scratch.Dir()
 	if err != nil {
-		return "", nil, fmt.Errorf("make a temporary folder (set TMPDIR to a writable one): %w", err)
+		return "", nil, err
 	}
 	dismiss, err := startJanitor(ctx, dir, timeout)
 	if err != nil {
-		_ = os.Remove(dir)
+		release()
 		return "", nil, fmt.Errorf("start bash to watch over %s: %w", dir, err)
 	}
 	return dir, func() {
-		_ = os.RemoveAll(dir)
+		release()
 		dismiss()
 	}, nil
 }

@@ -85,7 +85,7 @@ func (g *Gate) Advise(ctx context.Context, opts ReviewOptions, scope Scope) (rep
 	if q.reviewers, _, err = g.seat(q.panel, opts); err != nil {
 		return report.Review{}, err
 	}
-	if err := g.ensureWritable(); err != nil {
+	if err := g.ensureWritable(ctx); err != nil {
 		return report.Review{}, err
 	}
 	result, took, err := g.ask(ctx, q, g.Repo.Root)
@@ -123,7 +123,7 @@ func (g *Gate) Rehearse(ctx context.Context, opts RunOptions) ([]report.Job, err
 	if opts.SkipTests || slices.ContainsFunc(jobs, failed) {
 		return jobs, nil
 	}
-	plan, err := g.planTest(c, opts.Test)
+	plan, err := g.planTest(ctx, c, opts.Test)
 	if err != nil {
 		return jobs, err
 	}

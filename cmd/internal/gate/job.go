@@ -71,10 +71,18 @@ func (g *Gate) conclude(ctx context.Context, w *workspace, jobs []report.Job) er
 		records[i] = finished.Record
 	}
 	stored, err := g.Record(ctx, records...)
+	if err != nil {
+		return g.unrecorded(err, func(p report.Printer) {
+			for _, finished := range jobs {
+				p.Job(finished)
+				p.Tail(finished)
+			}
+		})
+	}
 	for i := range stored {
 		if jobs[i].Record = stored[i]; jobs[i].Passed() {
 			jobs[i].Tail = ""
 		}
 	}
-	return err
+	return nil
 }

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/verdict/report"
 )
 
 // entry collects records that are stored together or not at all.
@@ -63,6 +65,15 @@ func (g *Gate) Record(ctx context.Context, records ...record.Record) ([]record.R
 	return stored, e.store(ctx)
 }
 
+// errUnrecorded marks finished work that could not be stored.
+var errUnrecorded = errors.New("the result above is not recorded and does not count")
+
+// unrecorded lets show print such work, among the diagnostics: it may have been paid for.
+func (g *Gate) unrecorded(err error, show func(report.Printer)) error {
+	g.console.Print(func() { show(g.console.Err) })
+	return fmt.Errorf("%w: %w", errUnrecorded, err)
+}
+
 // withdraw takes back the user's own records among those that favourable picks,
 // so that a run that is refused, fails or is killed leaves none standing (rule 3).
 // It returns the case as it then stands.
@@ -82,7 +93,7 @@ func (g *Gate) withdraw(ctx context.Context, withdrawal record.Record, favourabl
 	}
 	withdrawal.Result, withdrawal.Replaces = record.Withdrawn, verdict.IDs(own)
 	if _, err := g.Record(ctx, withdrawal); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w\nNothing was run, and your earlier %s still stands: it could not be withdrawn", err, own[0].Result)
 	}
 	store, err := g.History.Store().WithOwnWrites(ctx)
 	if err != nil {

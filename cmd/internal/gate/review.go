@@ -180,7 +180,7 @@ func (g *Gate) planReview(ctx context.Context, c *verdict.Case, opts ReviewOptio
 	if plan.shortfall != nil {
 		g.console.Notef("warning: this review will not be enough to merge: %s", plan.shortfall.What)
 	}
-	return plan, errors.Join(g.History.Err(), g.ensureWritable(), g.canSign())
+	return plan, errors.Join(g.History.Err(), g.ensureWritable(ctx), g.canSign())
 }
 
 // ask puts the inquiry to the engines.
@@ -228,5 +228,9 @@ func (g *Gate) runReview(ctx context.Context, plan *reviewPlan, w *workspace, qu
 	if askErr != nil {
 		return report.Review{}, errors.Join(askErr, g.recordUnfinished(ctx, plan, result))
 	}
-	return g.recordReview(ctx, plan, result, took)
+	summary, err := g.recordReview(ctx, plan, result, took)
+	if err != nil {
+		err = g.unrecorded(err, func(p report.Printer) { p.Review(summary) })
+	}
+	return summary, err
 }

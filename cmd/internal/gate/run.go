@@ -158,7 +158,7 @@ func (g *Gate) plan(ctx context.Context, c *verdict.Case, d verdict.Decision, op
 		if c, err = g.withdrawPass(ctx); err != nil {
 			return work, err
 		}
-		if work.test, err = g.planTest(c, opts.Test); err != nil {
+		if work.test, err = g.planTest(ctx, c, opts.Test); err != nil {
 			return work, err
 		}
 	}

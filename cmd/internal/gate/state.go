@@ -9,6 +9,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 )
 
@@ -43,16 +44,9 @@ func (g *Gate) createDated(folder, pattern string) (*os.File, error) {
 }
 
 // ensureWritable finds out before costly work that its result could not be stored.
-func (g *Gate) ensureWritable() error {
-	for _, dir := range []string{"objects", "refs"} {
-		probe, err := os.CreateTemp(filepath.Join(g.Repo.CommonDir, dir), "twoengines-probe-*.lock")
-		if err != nil {
-			return git.NotWritable(err)
-		}
-		_, _ = probe.Close(), os.Remove(probe.Name())
-	}
-	_, err := g.Repo.StateDir("locks")
-	return err
+func (g *Gate) ensureWritable(ctx context.Context) error {
+	g.Repo.TidyCheckouts()
+	return notes.Ready(ctx, g.Repo)
 }
 
 // hold takes a lock that dies with the process, saying so if it has to wait.

@@ -34,7 +34,7 @@ func (g *Gate) Test(ctx context.Context, opts TestOptions) (report.Job, error) {
 	if err != nil {
 		return report.Job{}, err
 	}
-	plan, err := g.planTest(c, opts)
+	plan, err := g.planTest(ctx, c, opts)
 	if err != nil {
 		return report.Job{}, err
 	}
@@ -51,7 +51,7 @@ func (g *Gate) withdrawPass(ctx context.Context) (*verdict.Case, error) {
 		func(c *verdict.Case) []record.Record { return c.Passes(verdict.Tests()) })
 }
 
-func (g *Gate) planTest(c *verdict.Case, opts TestOptions) (*testPlan, error) {
+func (g *Gate) planTest(ctx context.Context, c *verdict.Case, opts TestOptions) (*testPlan, error) {
 	if problem := c.PolicyProblem(); problem != nil {
 		return nil, problem
 	}
@@ -88,7 +88,7 @@ func (g *Gate) planTest(c *verdict.Case, opts TestOptions) (*testPlan, error) {
 	g.warnUnlessSigning()
 	plan := &testPlan{record: record.Record{Kind: record.KindTest, Run: &run}, rules: rules, counter: counter}
 	plan.record.Replaces = c.Replaced(plan.record)
-	return plan, errors.Join(g.History.Err(), g.ensureWritable())
+	return plan, errors.Join(g.History.Err(), g.ensureWritable(ctx))
 }
 
 // runTest returns the job even when the run is void, so that its output can be shown.
@@ -106,7 +106,9 @@ func (g *Gate) runTest(ctx context.Context, plan *testPlan, w *workspace) (repor
 		return finished, err
 	}
 	jobs := []report.Job{finished}
-	err = g.conclude(ctx, w, jobs)
+	if err = g.conclude(ctx, w, jobs); errors.Is(err, errUnrecorded) {
+		return report.Job{}, err // it has been shown
+	}
 	return jobs[0], err
 }
 

@@ -118,16 +118,18 @@ func (g *Gate) recordReview(ctx context.Context, plan *reviewPlan, result review
 // verdict. Otherwise a failure in another part would be a free second roll.
 func (g *Gate) recordUnfinished(ctx context.Context, plan *reviewPlan, result review.Result) error {
 	var records []record.Record
+	var raised []verdict.Standing
 	for _, outcome := range g.settle(plan.memory, result.Findings).Findings {
 		if outcome.Blocks && !outcome.Unanswered && (outcome.Status == verdict.New || outcome.Status == verdict.StillOpen) {
 			records = append(records, findingRecord(outcome.Finding, plan.tree))
+			raised = append(raised, verdict.Standing{Finding: outcome.Finding})
 		}
 	}
 	if len(records) == 0 {
 		return nil
 	}
 	if _, err := g.Record(ctx, records...); err != nil {
-		return err
+		return g.unrecorded(err, func(p report.Printer) { p.Findings(raised) })
 	}
 	return fmt.Errorf("kept %s raised before that; git twoengines show lists what stands", report.Count(len(records), "blocking finding"))
 }
