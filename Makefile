@@ -22,7 +22,14 @@ demo: build
 test:
 	go test ./...
 
-e2e:
+# Programs from conda-forge. Without micromamba, link your own as .tools/gh/bin/gh.
+.tools/gh:
+	micromamba create -q -y -p "$(CURDIR)/$@" --override-channels -c conda-forge gh=2.102.0
+
+.tools/openssh:
+	micromamba create -q -y -p "$(CURDIR)/$@" --override-channels -c conda-forge openssh
+
+e2e: .tools/gh
 	npm ci --prefix .e2e --no-audit --no-fund
 	go test -count=1 -tags e2e ./cmd/internal/e2e/...
 

@@ -22,6 +22,7 @@ import (
 type gitHookCmd struct {
 	PrePush              prePushCmd              `cmd:"" help:"Send the evidence for what is being pushed."`
 	ReferenceTransaction referenceTransactionCmd `cmd:"" help:"Take in the evidence that was fetched."`
+	PreReceive           preReceiveCmd           `cmd:"" help:"Judge a push to a server."`
 }
 
 type prePushCmd struct {
@@ -36,11 +37,14 @@ func (c *prePushCmd) Run(ctx context.Context, ui *console.Console) error {
 		return err
 	}
 	repo, err := git.Open(ctx, git.Options{})
-	if err == nil {
-		defer repo.Close()
-		err = c.share(ctx, ui, repo, updates)
+	if err != nil {
+		return err // whether the guard is on cannot be known
 	}
-	if err != nil && ctx.Err() == nil {
+	defer repo.Close()
+	if err := guard(ctx, ui, repo, updates); err != nil {
+		return err
+	}
+	if err := c.share(ctx, ui, repo, updates); err != nil && ctx.Err() == nil {
 		ui.Err.Error(fmt.Errorf("the evidence was not sent: %w\nThe push goes on and nothing is lost. To send it later: git twoengines sync %s",
 			err, gate.ShellWord(remote.Shown(c.Remote))))
 	}

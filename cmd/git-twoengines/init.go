@@ -3,8 +3,10 @@ package main
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/server"
 	"example.com/git-twoengines/cmd/internal/setup"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
@@ -56,6 +58,8 @@ func (f planFlags) carryOut(ctx context.Context, ui *console.Console, plan *setu
 type initCmd struct {
 	planFlags
 	EditTracked bool `help:"Also edit a hook that is tracked in the repository."`
+	Guard       bool `xor:"role" help:"Also have git push refuse an update of the target that may not merge."`
+	Server      bool `xor:"role" help:"In a bare repository: refuse such pushes from everyone, and any that drops evidence."`
 }
 
 func (c *initCmd) Run(ctx context.Context, ui *console.Console) error {
@@ -65,12 +69,31 @@ func (c *initCmd) Run(ctx context.Context, ui *console.Console) error {
 	}
 	defer repo.Close()
 	opts := setup.Sharing(repo)
+	if c.Guard {
+		opts.Settings = append(opts.Settings, git.Setting{Key: setup.GuardKey, Value: "true"})
+	} else if c.Server {
+		if opts, err = setup.Server(repo); err != nil {
+			return err
+		}
+	}
 	opts.EditTracked = c.EditTracked
 	plan, err := setup.Init(ctx, repo, opts)
 	if err != nil {
 		return err
 	}
 	if done, err := c.carryOut(ctx, ui, plan); !done {
+		return err
+	}
+	if c.Guard || c.Server {
+		if err := opts.Hooks[0].Require(ctx, repo); err != nil {
+			return err
+		}
+	}
+	if c.Server {
+		targets, err := server.Targets(ctx, repo)
+		if err == nil {
+			ui.Out.Printf("Gated branches: %s. To name others: git config --add twoengines.target <branch>", report.Line(strings.Join(targets, ", ")))
+		}
 		return err
 	}
 	if len(repo.Config.Remotes()) == 0 {

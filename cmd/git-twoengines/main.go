@@ -36,14 +36,13 @@ type cli struct {
 	Uninit  uninitCmd  `cmd:"" group:"team" help:"Undo init. Evidence is kept."`
 	Sync    syncCmd    `cmd:"" group:"team" help:"Exchange evidence with a remote."`
 	GitHook gitHookCmd `cmd:"" group:"team" hidden:"" help:"What the git hooks that init installs run."`
+	PR      prCmd      `cmd:"" name:"pr" group:"team" help:"Open or update a GitHub pull request with the evidence, and merge it if asked."`
 
 	Demo       demoCmd       `cmd:"" group:"about" help:"Watch one change go from a bug to a merge, in a throwaway repository."`
 	Help       helpCmd       `cmd:"" group:"about" help:"Show help for a command."`
 	Version    versionCmd    `cmd:"" group:"about" help:"Print the commit this program was built from."`
 	Completion completionCmd `cmd:"" group:"about" help:"Print a shell's completion script."`
 	Complete   completeCmd   `cmd:"" hidden:""`
-
-	PreReceive preReceiveCmd `cmd:"" group:"team" hidden:"" help:"Judge a push, as the hook that init --server installs."`
 }
 
 // exitStatus ends a command that has already said why.

@@ -100,7 +100,7 @@ func (k keygen) run(ctx context.Context, mode proc.Mode, stdin string, args ...s
 	})
 	switch {
 	case errors.Is(err, proc.ErrNotFound):
-		return "", fmt.Errorf("%s is not installed, and the policy asks for signatures\nInstall OpenSSH 8.9 or newer", k.program)
+		return "", fmt.Errorf("%s is not installed, and the policy asks for signatures\nInstall OpenSSH 9.1 or newer", k.program)
 	case err != nil:
 		return "", fmt.Errorf("%s: %s (%w)", k.program, strings.Join(strings.Fields(stderr.String()), " "), err)
 	}

@@ -78,7 +78,7 @@ func (s *Signers) ask(ctx context.Context, seal *Seal, at time.Time) (bool, erro
 		return false, err
 	}
 	defer tool.close()
-	common := []string{"-f", "signers", "-s", "signature", "-Overify-time=" + at.Local().Format(stampLayout)}
+	common := []string{"-f", "signers", "-s", "signature", "-Overify-time=" + at.UTC().Format(stampLayout) + "Z"}
 	principals, err := tool.run(ctx, proc.Brief, "", append([]string{"-Y", "find-principals"}, common...)...)
 	for principal := range strings.Lines(principals) {
 		args := append([]string{"-Y", "verify", "-n", Namespace, "-I", strings.TrimRight(principal, "\r\n")}, common...)
@@ -87,10 +87,13 @@ func (s *Signers) ask(ctx context.Context, seal *Seal, at time.Time) (bool, erro
 		}
 	}
 	const refused = 255 // any other failure is no answer
-	if proc.Status(err) == refused {
-		return false, nil
+	switch {
+	case proc.Status(err) != refused:
+		return false, err
+	case strings.Contains(err.Error(), "verify-time"):
+		return false, fmt.Errorf("%w\nInstall OpenSSH 9.1 or newer", err)
 	}
-	return false, err
+	return false, nil
 }
 
 // revocations returns the options that name the revoked keys. Git goes on

@@ -60,3 +60,12 @@ func findTarget(ctx context.Context, config git.Config, refs []git.Ref, named st
 	}
 	return describe(remote, branch), nil
 }
+
+// UsualTarget is the target when no flag names one.
+func UsualTarget(ctx context.Context, repo *git.Repo) (Target, error) {
+	refs, err := git.Refs(ctx, usualTargets()...)
+	if err != nil {
+		return Target{}, err
+	}
+	return findTarget(ctx, repo.Config, refs, "")
+}

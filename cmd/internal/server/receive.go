@@ -14,6 +14,7 @@ import (
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/history"
+	"example.com/git-twoengines/notes/remote"
 )
 
 const sendEvidence = "If git twoengines check says OK, the evidence has not reached the server: git twoengines init makes git push send it"
@@ -44,7 +45,7 @@ func Receive(ctx context.Context, repo *git.Repo, input io.Reader) error {
 
 	stored := git.FindRef(refs, notes.Ref).ID
 	var incoming, doubt string
-	if at := slices.IndexFunc(moves, func(u Update) bool { return u.Ref == notes.Ref }); at >= 0 {
+	if at := slices.IndexFunc(moves, func(u remote.Update) bool { return u.Ref == notes.Ref }); at >= 0 {
 		if err := onlyGrows(ctx, repo, moves[at]); err != nil {
 			return err
 		}
@@ -93,32 +94,21 @@ func Targets(ctx context.Context, repo *git.Repo) ([]string, error) {
 	return slices.Compact(targets), nil
 }
 
-func readUpdates(input io.Reader) ([]Update, error) {
-	var updates []Update
+func readUpdates(input io.Reader) ([]remote.Update, error) {
+	var updates []remote.Update
 	lines := bufio.NewScanner(input)
 	for lines.Scan() {
 		fields := strings.SplitN(lines.Text(), " ", 3)
 		if len(fields) != 3 || strings.Trim(fields[0]+fields[1], "0123456789abcdef") != "" {
 			return nil, fmt.Errorf("cannot read %q as an update of a ref\nThis command is for a pre-receive hook: git twoengines init --server", lines.Text())
 		}
-		updates = append(updates, NewUpdate(fields[2], fields[0], fields[1]))
+		updates = append(updates, remote.Update{Ref: fields[2], Old: remote.ObjectID(fields[0]), New: remote.ObjectID(fields[1])})
 	}
 	return updates, lines.Err()
 }
 
-// NewUpdate reads an update as git gives it to a hook, where an id of zeros stands for none.
-func NewUpdate(ref, from, to string) Update {
-	orNone := func(id string) string {
-		if strings.Trim(id, "0") == "" {
-			return ""
-		}
-		return id
-	}
-	return Update{Ref: ref, Old: orNone(from), New: orNone(to)}
-}
-
 // guardedMoves picks the updates that would move a guarded ref, and gives each that ref's name.
-func guardedMoves(updates []Update, refs []git.Ref, guarded []string) ([]Update, error) {
+func guardedMoves(updates []remote.Update, refs []git.Ref, guarded []string) ([]remote.Update, error) {
 	aliases := map[string]string{}
 	for _, ref := range refs {
 		if ref.Target != "" {
@@ -126,10 +116,10 @@ func guardedMoves(updates []Update, refs []git.Ref, guarded []string) ([]Update,
 		}
 	}
 	resolve := func(name string) string { return cmp.Or(aliases[name], name) }
-	var moves []Update
+	var moves []remote.Update
 	for _, name := range guarded {
 		// On some file systems a name in another case is the same ref.
-		same := slices.DeleteFunc(slices.Clone(updates), func(u Update) bool { return !strings.EqualFold(resolve(u.Ref), resolve(name)) })
+		same := slices.DeleteFunc(slices.Clone(updates), func(u remote.Update) bool { return !strings.EqualFold(resolve(u.Ref), resolve(name)) })
 		switch {
 		case len(same) == 0:
 			continue
@@ -139,14 +129,14 @@ func guardedMoves(updates []Update, refs []git.Ref, guarded []string) ([]Update,
 		case same[0].Old != git.FindRef(refs, name).ID:
 			return nil, refuse("Run git fetch, then push again", "%s has moved since this push began", name)
 		}
-		moves = append(moves, Update{Ref: name, Old: same[0].Old, New: same[0].New})
+		moves = append(moves, remote.Update{Ref: name, Old: same[0].Old, New: same[0].New})
 	}
 	return moves, nil
 }
 
 // doubtOfStoring says why git might take the rest of the push and still turn
 // down its notes, which would leave a landing without its evidence.
-func doubtOfStoring(ctx context.Context, repo *git.Repo, incoming string, updates []Update, refs []git.Ref) (string, error) {
+func doubtOfStoring(ctx context.Context, repo *git.Repo, incoming string, updates []remote.Update, refs []git.Ref) (string, error) {
 	under := func(name, prefix string) bool { return strings.HasPrefix(name+"/", strings.TrimRight(prefix, "/")+"/") }
 	for _, key := range []string{"transfer.hiderefs", "receive.hiderefs"} {
 		if slices.ContainsFunc(repo.Config.All(key), func(prefix string) bool { return under(notes.Ref, strings.TrimPrefix(prefix, "^")) }) {
@@ -155,15 +145,15 @@ func doubtOfStoring(ctx context.Context, repo *git.Repo, incoming string, update
 	}
 	inTheWay := func(name string) bool { return name != notes.Ref && (under(name, notes.Ref) || under(notes.Ref, name)) }
 	if slices.ContainsFunc(refs, func(r git.Ref) bool { return inTheWay(r.Name) }) ||
-		slices.ContainsFunc(updates, func(u Update) bool { return inTheWay(u.Ref) }) {
+		slices.ContainsFunc(updates, func(u remote.Update) bool { return inTheWay(u.Ref) }) {
 		return "the name of another ref is in its way", nil
 	}
-	hooks, err := repo.ConfigPath(ctx, "core.hookspath")
+	hooks, err := repo.HooksDir(ctx)
 	if err != nil {
 		return "", err
 	}
 	for _, hook := range []string{"update", "proc-receive"} {
-		if _, err := os.Stat(filepath.Join(cmp.Or(hooks, filepath.Join(repo.CommonDir, "hooks")), hook)); err == nil {
+		if _, err := os.Stat(filepath.Join(hooks, hook)); err == nil {
 			return "the server's " + hook + " hook could still turn it down", nil
 		}
 	}

@@ -12,14 +12,10 @@ import (
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/history"
+	"example.com/git-twoengines/notes/remote"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/record"
 )
-
-// Update is one ref of a push. Old is empty if it creates the ref, New if it deletes it.
-type Update struct {
-	Ref, Old, New string
-}
 
 // Refusal is a no to a push, with the decision behind it if there is one.
 type Refusal struct {
@@ -34,7 +30,7 @@ func refuse(next, format string, args ...any) *Refusal {
 }
 
 // Guard refuses, before anything is sent, what a server's gate would refuse.
-func Guard(ctx context.Context, repo *git.Repo, target string, updates []Update) error {
+func Guard(ctx context.Context, repo *git.Repo, target string, updates []remote.Update) error {
 	for _, update := range updates {
 		var err error
 		switch update.Ref {
@@ -54,7 +50,7 @@ func Guard(ctx context.Context, repo *git.Repo, target string, updates []Update)
 }
 
 // mayLand judges an update of a target. hint follows the commands that make the missing evidence.
-func mayLand(h *history.History, update Update, hint string) error {
+func mayLand(h *history.History, update remote.Update, hint string) error {
 	branch := strings.TrimPrefix(update.Ref, git.BranchRef(""))
 	if update.New == "" {
 		return refuse("If it must go, an administrator can delete it on the server", "%s is the target and may not be deleted", branch)

@@ -4,6 +4,9 @@ if [ "${TWOENGINES_HOOK-}" != "$0" ]; then
 	printf %s "${twoengines_input%.}" | TWOENGINES_HOOK=$0 "$0" "$@" || exit
 	if command -v git-twoengines >/dev/null; then
 		printf %s "${twoengines_input%.}" | git-twoengines git-hook pre-push "$@" || exit
+	elif [ "$(git config --bool twoengines.guard)" = true ]; then
+		echo "twoengines: not on PATH, so the guard cannot check this push; add it to PATH, or push with --no-verify" >&2
+		exit 1
 	elif [ "$(git config --bool twoengines.share)" = true ]; then
 		echo "twoengines: not on PATH, so no evidence is sent; run git twoengines sync later" >&2
 	fi

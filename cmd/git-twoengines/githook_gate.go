@@ -6,8 +6,11 @@ import (
 	"os"
 
 	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/server"
+	"example.com/git-twoengines/cmd/internal/setup"
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/notes/remote"
 )
 
 type preReceiveCmd struct{}
@@ -19,6 +22,18 @@ func (preReceiveCmd) Run(ctx context.Context, ui *console.Console) error {
 	}
 	defer repo.Close()
 	return withDecision(ui, server.Receive(ctx, repo, os.Stdin))
+}
+
+// guard gives a server's refusals in a clone that asked for them.
+func guard(ctx context.Context, ui *console.Console, repo *git.Repo, updates []remote.Update) error {
+	if on, err := repo.Config.Bool(setup.GuardKey, false); !on {
+		return err
+	}
+	target, err := gate.UsualTarget(ctx, repo)
+	if err != nil {
+		return err
+	}
+	return withDecision(ui, server.Guard(ctx, repo, target.Branch, updates))
 }
 
 // withDecision shows the decision behind a refused push, ahead of the error itself.

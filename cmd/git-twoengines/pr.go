@@ -1,0 +1,53 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/pr"
+	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/verdict/report"
+)
+
+type prCmd struct {
+	Merge  bool   `help:"Merge it if its head has not moved, then verify that the merged tree is the tested one."`
+	Method string `enum:"merge,squash,rebase" default:"merge" help:"How GitHub merges: merge, squash or rebase. Only a merge keeps the gated commit."`
+	Title  string `placeholder:"TEXT" help:"The title (default: the first commit's subject)."`
+	Into   string `placeholder:"BRANCH" help:"The pull request's base (default: the target)."`
+	jsonFlag
+}
+
+func (c *prCmd) Run(ctx context.Context, ui *console.Console) error {
+	g, err := gate.Open(ctx, ui, gate.Request{Into: c.Into})
+	if err != nil {
+		return c.explain(ui, err)
+	}
+	defer g.Close()
+	result, stepErr := pr.Submit(ctx, ui, g, pr.Options{Title: c.Title, Merge: c.Merge, Method: c.Method})
+	if stepErr != nil && result.Number == 0 {
+		return c.explain(ui, stepErr)
+	}
+	err = errors.Join(stepErr, c.print(ui, result, func() { c.show(ui.Out, result) }))
+	if err == nil && !result.Decision.Mergeable {
+		return exitNo
+	}
+	return err
+}
+
+func (c *prCmd) show(out report.Printer, result pr.Result) {
+	out.Decision(result.Decision)
+	if result.Created {
+		out.Printf("Opened %s", report.Line(result.URL))
+	} else if result.Number != 0 {
+		out.Printf("Updated %s", report.Line(result.URL))
+	}
+	if !result.Verified {
+		return
+	}
+	out.Printf("Merged as %s, whose tree is the tested one", record.Short(result.MergeCommit))
+	if c.Method != "merge" {
+		out.Printf("A %s leaves the evidence behind, so git twoengines audit will show it as ungated", c.Method)
+	}
+}

@@ -1,0 +1,60 @@
+package pr
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/report"
+)
+
+const (
+	opening, closing = "<!-- twoengines -->", "<!-- /twoengines -->"
+	// GitHub takes 65,536 characters, and people need room too.
+	maxEvidence = 20_000
+)
+
+// withEvidence puts the decision into a pull request's body, in place of the
+// earlier one, and keeps what people wrote around it.
+func withEvidence(body string, d verdict.Decision) string {
+	lines := slices.Collect(strings.Lines(body))
+	start := -1
+	for i, line := range lines {
+		switch line = strings.TrimRight(line, " \r\n"); {
+		case line == opening:
+			start = i
+		case line == closing && start >= 0:
+			return strings.Join(lines[:start], "") + evidence(d) + strings.Join(lines[i+1:], "")
+		}
+	}
+	if body = strings.TrimSpace(body); body != "" {
+		body += "\n\n"
+	}
+	return body + evidence(d)
+}
+
+// evidence is check's own answer. Indented, it is a code block that no text can
+// end, so a model's words cannot mention people, load images or pose as a marker.
+func evidence(d verdict.Decision) string {
+	var answer, section strings.Builder
+	report.Printer{W: &answer}.Decision(d)
+	section.WriteString(opening + "\n### Evidence\n\n")
+	for line := range strings.Lines(answer.String()) {
+		if section.Len()+len(line) > maxEvidence {
+			section.WriteString("    [cut: the command below shows all of it]\n")
+			break
+		}
+		section.WriteString("    " + line)
+	}
+	fmt.Fprintf(&section, "\nTo see it for yourself: `git twoengines sync && git twoengines show %s`\n%s\n", d.Commit, closing)
+	return section.String()
+}
+
+// describe is the one line of the commit status.
+func describe(d verdict.Decision) string {
+	if len(d.Waivers) > 0 {
+		return "Tests passed; may merge with " + report.Count(len(d.Waivers), "waiver")
+	}
+	return "Tests passed and the review accepted"
+}
