@@ -29,6 +29,7 @@ type cli struct {
 	Status statusCmd `cmd:"" group:"evidence" help:"Say where this branch stands and what to run next."`
 	Log    logCmd    `cmd:"" group:"evidence" help:"List commits, a line each, with their evidence."`
 	Audit  auditCmd  `cmd:"" group:"evidence" help:"Say whether a landing covers every commit of a range."`
+	Report reportCmd `cmd:"" group:"evidence" help:"Write a range's evidence as HTML, Markdown or SARIF."`
 	Show   showCmd   `cmd:"" group:"evidence" help:"Show a commit's evidence, findings and full report."`
 	Waive  waiveCmd  `cmd:"" group:"evidence" help:"Record a person's decision to go on despite a finding."`
 

@@ -23,9 +23,8 @@ func (s *Survey) Audit() (report.Audit, error) {
 	}
 	landings := map[string]bool{}
 	err := s.walk(true, func(commit git.Listed, j verdict.Judgement) error {
-		if s.gate.History.AtEdge(commit.Commit) {
-			return fmt.Errorf("this shallow clone cuts %s off at %s\n"+
-				"Run git fetch --unshallow; in CI, check out the full history (fetch-depth: 0, GIT_DEPTH: 0)", s.name, record.Short(commit.ID))
+		if err := s.checkEdge(commit); err != nil {
+			return err
 		}
 		a.Commits++
 		switch j.Cover {
@@ -50,4 +49,12 @@ func (s *Survey) Audit() (report.Audit, error) {
 func (s *Survey) emptyRange() error {
 	return fmt.Errorf("the range %s holds no commit\n"+
 		"Name one as <old>..<new>: origin/%s..HEAD for a branch, or <a landed commit>..%[2]s for what landed since", s.name, s.gate.Target.Branch)
+}
+
+func (s *Survey) checkEdge(commit git.Listed) error {
+	if !s.gate.History.AtEdge(commit.Commit) {
+		return nil
+	}
+	return fmt.Errorf("this shallow clone cuts %s off at %s\n"+
+		"Run git fetch --unshallow; in CI, check out the full history (fetch-depth: 0, GIT_DEPTH: 0)", s.name, record.Short(commit.ID))
 }

@@ -1,0 +1,47 @@
+package audit
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/git-twoengines/cmd/internal/session"
+	"example.com/git-twoengines/verdict/report"
+)
+
+// Timelines returns this clone's sessions that made any of the commits, oldest
+// first. A report gets passed on, so the person's prompts and the work on other
+// branches stay out. The error names sessions that could not be read.
+func (s *Survey) Timelines(commits []report.Chapter) ([]report.Timeline, error) {
+	inRange := map[string]bool{}
+	for _, c := range commits {
+		inRange[c.Commit] = true
+	}
+	sessions, err := session.In(s.gate.Repo.CommonDir).List()
+	timelines := []report.Timeline{}
+	for _, one := range slices.Backward(sessions) {
+		branches := map[string]bool{}
+		for _, event := range one.Events {
+			if inRange[event.Commit] && event.Branch != "" {
+				branches[event.Branch] = true
+			}
+		}
+		timeline := report.Timeline{ID: one.ID, Builder: one.Engine, Started: one.Started}
+		for _, event := range one.Events {
+			if inRange[event.Commit] || branches[event.Branch] {
+				timeline.Moments = append(timeline.Moments, moment(event))
+			}
+		}
+		if len(timeline.Moments) > 0 {
+			timelines = append(timelines, timeline)
+		}
+	}
+	return timelines, err
+}
+
+func moment(e session.Event) report.Moment {
+	m := report.Moment{Time: e.Time, Kind: string(e.Kind), Outcome: string(e.Outcome), Commit: e.Commit, Subject: e.Subject, Note: e.Note}
+	for _, f := range e.Findings {
+		m.Findings = append(m.Findings, strings.Join(strings.Fields(f.ID+" "+string(f.Severity)+" "+f.Place+" "+f.Title), " "))
+	}
+	return m
+}

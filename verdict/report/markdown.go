@@ -1,0 +1,172 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"example.com/git-twoengines/verdict/record"
+)
+
+// Markdown writes the dossier for a pull request or a CI summary. Sessions are
+// left out: they are local, and this text is made to be posted.
+func Markdown(w io.Writer, d Dossier) error {
+	var m markdown
+	m.paragraph("# Evidence for %s", Code(d.Range))
+	m.paragraph("**%s.** Target %s. Findings: %s.", d.Headline(), Code(d.Target), d.Tally())
+	for _, c := range d.Commits {
+		m.commit(c)
+	}
+	if len(d.Costs) > 0 {
+		m.paragraph("## Cost by engine")
+	}
+	for _, u := range d.Costs {
+		m.paragraph("- %s: %s; tokens in: %s; tokens out: %s; cost: %s",
+			Code(u.Engine), Count(u.Calls, "call"), tokens(u.InputTokens), tokens(u.OutputTokens), Prose(dollars(u.CostUSD)))
+	}
+	_, err := w.Write(bytes.TrimSuffix(m.Bytes(), []byte("\n")))
+	return err
+}
+
+// markdown starts every line with words of its own, so that no given text can open a block.
+type markdown struct{ bytes.Buffer }
+
+func (m *markdown) paragraph(format string, args ...any) { fmt.Fprintf(m, format+"\n\n", args...) }
+
+func (m *markdown) commit(c Chapter) {
+	m.paragraph("## %s %s", Code(record.Short(c.Commit)), Prose(c.Subject))
+	badges := []string{"**" + c.Standing() + "**"}
+	if c.Test != "" {
+		badges = append(badges, "tests "+string(c.Test))
+	}
+	if c.Verdict != "" {
+		badges = append(badges, "review "+string(c.Verdict))
+	}
+	for _, waiver := range c.Waivers {
+		badges = append(badges, "waived "+Code(waiver.Waiver.Of))
+	}
+	m.paragraph("%s", strings.Join(badges, " · "))
+	for _, problem := range c.Problems {
+		m.paragraph("- Why: %s", Prose(problem.What))
+	}
+	for _, line := range c.Unreadable {
+		m.paragraph("- An unreadable line: %s", Prose(line.Why))
+	}
+	for _, r := range c.Runs {
+		m.paragraph("- %s", Prose(Printer{}.runLine(r)))
+	}
+	for _, r := range c.Decisions {
+		m.paragraph("- %s", Prose(Printer{}.waiverLine(r)))
+	}
+	for _, round := range c.Rounds {
+		m.round(round)
+	}
+}
+
+func (m *markdown) round(round ReviewRound) {
+	if r := round.Record; r == nil {
+		m.paragraph("### A review that gave no verdict")
+	} else {
+		replaced := ""
+		if round.Replaced {
+			replaced = " (withdrawn or replaced)"
+		}
+		m.paragraph("### Round %d: %s%s", r.Review.Round, r.Result, replaced)
+		m.quote(Prose(Printer{}.reviewLine(*r)), r.Review.Summary)
+		if unseen := len(r.Review.Binary) + len(r.Review.Excluded) + r.Review.MoreUnseen; unseen > 0 {
+			m.paragraph("The reviewer saw %s by name only: binary, or excluded by the policy.", Count(unseen, "file"))
+		}
+	}
+	for _, f := range round.Findings {
+		m.finding(f)
+	}
+}
+
+func (m *markdown) finding(f Exhibit) {
+	m.paragraph("#### %s %s %s: %s", f.Fate, f.Severity, Code(f.Key), Prose(f.Title))
+	if f.File != "" {
+		m.paragraph("At %s", Code(Place(f.Finding)))
+	}
+	var source strings.Builder
+	for _, line := range f.Source {
+		mark := ' '
+		if line.Number == f.Line {
+			mark = '>'
+		}
+		fmt.Fprintf(&source, "%c %4d  %s\n", mark, line.Number, line.Text)
+	}
+	if source.Len() > 0 {
+		m.fenced(source.String())
+	}
+	raised := "Raised by " + Prose(strings.Join(f.RaisedBy, " and "))
+	if f.ConfirmedBy != "" {
+		raised += ", confirmed by " + Prose(f.ConfirmedBy)
+	}
+	if f.Scenario == f.Title {
+		f.Scenario = ""
+	}
+	m.quote(raised, f.Scenario)
+	if f.DisputedBy != "" {
+		m.quote("Disputed by "+Prose(f.DisputedBy), f.Dispute)
+	}
+	if f.Waiver != nil {
+		m.quote("Waived by "+Prose(f.Waiver.Who), f.Waiver.Reason)
+	}
+}
+
+// quote writes what someone said, keeping its line breaks if it has any.
+func (m *markdown) quote(who, said string) {
+	switch said = strings.TrimSpace(said); {
+	case said == "":
+		m.paragraph("%s.", who)
+	case strings.Contains(said, "\n"):
+		m.paragraph("%s:", who)
+		m.fenced(said)
+	default:
+		m.paragraph("%s: %s", who, Prose(said))
+	}
+}
+
+func (m *markdown) fenced(text string) {
+	fence := "``" + backticks(text)
+	m.paragraph("%stext\n%s\n%[1]s", fence, strings.TrimRight(Block(text), "\n"))
+}
+
+// backticks is a run that is longer than any in text.
+func backticks(text string) string {
+	longest, run := 0, 0
+	for i := range len(text) {
+		if run++; text[i] != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	return strings.Repeat("`", longest+1)
+}
+
+// Code makes text a Markdown code span.
+func Code(text string) string {
+	fence := backticks(text)
+	if text = Line(text); len(fence) > 1 || strings.TrimSpace(text) == "" {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+// Prose makes text safe inside a line of Markdown. A word that is more than a
+// plain word becomes code: backslashes would not stop a forge from acting on
+// an @name, a #number or an address.
+func Prose(text string) string {
+	words := strings.Fields(Line(text))
+	for i, word := range words {
+		core := strings.TrimRight(strings.TrimLeft(word, `("'`), `.,:;?!)"'`)
+		if strings.HasPrefix(core, "-") || strings.ContainsFunc(core, func(r rune) bool {
+			return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) && r != '-' && r != '\'' && r != '%'
+		}) {
+			words[i] = strings.Replace(word, core, Code(core), 1)
+		}
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,137 @@
+package report
+
+import (
+	"io"
+	"io/fs"
+	"net/url"
+	"strings"
+
+	"example.com/git-twoengines/verdict/record"
+)
+
+// The parts of SARIF 2.1.0 that we write.
+type (
+	sarifLog struct {
+		Schema  string     `json:"$schema"`
+		Version string     `json:"version"`
+		Runs    []sarifRun `json:"runs"`
+	}
+	sarifRun struct {
+		Tool struct {
+			Driver struct {
+				Name  string      `json:"name"`
+				Rules []sarifRule `json:"rules"`
+			} `json:"driver"`
+		} `json:"tool"`
+		Invocations [1]struct {
+			Successful    bool                `json:"executionSuccessful"`
+			Notifications []sarifNotification `json:"toolExecutionNotifications,omitempty"`
+		} `json:"invocations"`
+		Results []sarifResult `json:"results"`
+	}
+	sarifRule struct {
+		ID          record.Severity `json:"id"`
+		Description sarifText       `json:"shortDescription"`
+	}
+	sarifText struct {
+		Text string `json:"text"`
+	}
+	sarifNotification struct {
+		Level   string    `json:"level"`
+		Message sarifText `json:"message"`
+	}
+	sarifResult struct {
+		Rule         record.Severity  `json:"ruleId"`
+		Level        string           `json:"level"`
+		Message      sarifText        `json:"message"`
+		Locations    [1]sarifLocation `json:"locations"`
+		Fingerprints struct {
+			Key string `json:"twoengines/v1"`
+		} `json:"partialFingerprints"`
+		Suppressions []sarifSuppression `json:"suppressions"`
+		Properties   struct {
+			Commit   string   `json:"commit"`
+			Status   Fate     `json:"status"`
+			RaisedBy []string `json:"raisedBy"`
+		} `json:"properties"`
+	}
+	sarifLocation struct {
+		Physical struct {
+			Artifact struct {
+				URI string `json:"uri"`
+			} `json:"artifactLocation"`
+			Region struct {
+				StartLine int `json:"startLine"`
+			} `json:"region,omitzero"`
+		} `json:"physicalLocation"`
+	}
+	sarifSuppression struct {
+		Kind          string `json:"kind"`
+		Status        string `json:"status"`
+		Justification string `json:"justification"`
+	}
+)
+
+// SARIF writes the findings that are not fixed, for code-scanning viewers.
+// A waived finding is suppressed, and an uncovered commit is a notification.
+func SARIF(w io.Writer, d Dossier) error {
+	run := sarifRun{Results: []sarifResult{}}
+	run.Tool.Driver.Name = "git-twoengines"
+	run.Tool.Driver.Rules = []sarifRule{
+		{record.Blocker, sarifText{"A reviewer's finding of the highest severity."}},
+		{record.ShouldFix, sarifText{"A reviewer's finding that should be fixed before merging."}},
+		{record.Nit, sarifText{"A reviewer's remark that does not block."}},
+	}
+	invocation := &run.Invocations[0]
+	invocation.Successful = true
+	for _, c := range d.Commits {
+		for _, problem := range c.Problems {
+			invocation.Notifications = append(invocation.Notifications,
+				sarifNotification{"warning", sarifMessage(record.Short(c.Commit) + " is uncovered: " + problem.What)})
+		}
+	}
+	for _, f := range d.Findings() {
+		if f.Fate != Fixed {
+			run.Results = append(run.Results, sarifFinding(f))
+		}
+	}
+	return JSON(w, sarifLog{
+		Schema:  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+		Version: "2.1.0", Runs: []sarifRun{run},
+	})
+}
+
+func sarifFinding(f Located) sarifResult {
+	r := sarifResult{Rule: f.Severity, Level: "error", Suppressions: []sarifSuppression{}}
+	if f.Severity == record.Nit {
+		r.Level = "note"
+	} else if !f.Blocks {
+		r.Level = "warning"
+	}
+	text := f.Title
+	if f.Scenario != "" && f.Scenario != f.Title {
+		text += "\n\n" + f.Scenario
+	}
+	if f.DisputedBy != "" {
+		text += "\n\nDisputed by " + f.DisputedBy + ": " + f.Dispute
+	}
+	// A model may name any path, or none; those that are no file of the repository go to its top.
+	place := &r.Locations[0].Physical
+	if place.Artifact.URI = "."; fs.ValidPath(f.File) && f.File != record.MessageFile {
+		place.Artifact.URI = strings.ReplaceAll((&url.URL{Path: f.File}).EscapedPath(), ":", "%3A")
+		place.Region.StartLine = max(f.Line, 0)
+	} else if f.File != "" {
+		text += "\n\nAt " + Place(f.Finding)
+	}
+	if f.Waiver != nil {
+		r.Suppressions = append(r.Suppressions, sarifSuppression{"external", "accepted", Block("Waived by " + f.Waiver.Who + ": " + f.Waiver.Reason)})
+	}
+	r.Message, r.Fingerprints.Key = sarifMessage(text), f.Key
+	r.Properties.Commit, r.Properties.Status, r.Properties.RaisedBy = f.Commit, f.Fate, f.RaisedBy
+	return r
+}
+
+// sarifMessage escapes what has meaning even in SARIF's plain text: links and placeholders.
+func sarifMessage(text string) sarifText {
+	return sarifText{strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}").Replace(Block(text))}
+}
