@@ -15,7 +15,7 @@ import (
 )
 
 type reportCmd struct {
-	Range  []string `arg:"" optional:"" help:"The commits, as for git log (default: what HEAD brings to the target)."`
+	Range  []string `arg:"" optional:"" predictor:"rev" help:"The commits, as for git log (default: what HEAD brings to the target)."`
 	Format *string  `enum:"html,markdown,sarif" placeholder:"FORMAT" xor:"format" help:"html, markdown or sarif (default: by the ending of --output, else markdown)."`
 	Output string   `short:"o" placeholder:"FILE" help:"Write to this file instead of stdout."`
 	JSON   bool     `xor:"format" help:"Print the result as JSON."`

@@ -12,7 +12,10 @@ type Status struct {
 	Branch   string           `json:"branch"` // empty when HEAD is detached
 	Ahead    int              `json:"ahead"`  // commits that the landed tip lacks
 	Decision verdict.Decision `json:"decision"`
-	Next     string           `json:"next"` // empty when nothing is left to do
+	Remote   string           `json:"remote"` // empty if there is none
+	// Unshared counts the records on the branch's commits that Remote lacked when it was last seen.
+	Unshared int    `json:"unshared"`
+	Next     string `json:"next"` // empty when nothing is left to do
 }
 
 // Status writes the branch's standing and, last, what to do next.
@@ -32,6 +35,9 @@ func (p Printer) Status(s Status) {
 				p.Printf("  %s %s", p.bad("-"), Line(problem.What))
 			}
 		}
+	}
+	if s.Unshared > 0 {
+		p.Printf("Not yet shared with %s: %s. After a push, git twoengines sync sends what is left.", Line(s.Remote), Count(s.Unshared, "record"))
 	}
 	if s.Next != "" {
 		p.indented("", "Next: "+s.Next)

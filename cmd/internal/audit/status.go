@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/notes/remote"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/report"
 )
@@ -18,8 +20,28 @@ func Status(ctx context.Context, g *gate.Gate) (report.Status, error) {
 	if !d.Landed {
 		s.Ahead = len(d.Covers)
 	}
-	s.Next = next(g, d)
+	if name := g.Repo.Config.RemoteOf(s.Branch); name != "" {
+		s.Remote = remote.Shown(name)
+		if s.Unshared, err = unshared(ctx, g.Repo, name, d); err != nil {
+			return s, err
+		}
+	}
+	if s.Next = next(g, d); d.Landed && s.Unshared > 0 && g.Target.Tracking != "" {
+		s.Next = "git twoengines sync"
+	}
 	return s, g.History.Err()
+}
+
+func unshared(ctx context.Context, repo *git.Repo, name string, d verdict.Decision) (int, error) {
+	r, err := remote.Open(ctx, repo, name)
+	if err != nil {
+		return 0, err
+	}
+	commits := []string{d.Commit}
+	for _, commit := range d.Covers {
+		commits = append(commits, commit.ID)
+	}
+	return r.Unshared(ctx, commits...)
 }
 
 func next(g *gate.Gate, d verdict.Decision) string {

@@ -19,23 +19,44 @@ func (s *Survey) Timelines(commits []report.Chapter) ([]report.Timeline, error) 
 	sessions, err := session.In(s.gate.Repo.CommonDir).List()
 	timelines := []report.Timeline{}
 	for _, one := range slices.Backward(sessions) {
-		branches := map[string]bool{}
-		for _, event := range one.Events {
-			if inRange[event.Commit] && event.Branch != "" {
-				branches[event.Branch] = true
-			}
-		}
 		timeline := report.Timeline{ID: one.ID, Builder: one.Engine, Started: one.Started}
-		for _, event := range one.Events {
-			if inRange[event.Commit] || branches[event.Branch] {
-				timeline.Moments = append(timeline.Moments, moment(event))
-			}
+		for _, event := range eventsAbout(one.Events, inRange) {
+			timeline.Moments = append(timeline.Moments, moment(event))
 		}
 		if len(timeline.Moments) > 0 {
 			timelines = append(timelines, timeline)
 		}
 	}
 	return timelines, err
+}
+
+// eventsAbout keeps the commits of the range and the other rounds on their
+// branches, each with the plan before it and whatever followed it.
+func eventsAbout(events []session.Event, inRange map[string]bool) []session.Event {
+	branches := map[string]bool{}
+	for _, event := range events {
+		if inRange[event.Commit] && event.Branch != "" {
+			branches[event.Branch] = true
+		}
+	}
+	var kept, plans []session.Event
+	relevant := false
+	for _, event := range events {
+		switch event.Kind {
+		case session.Plan:
+			plans, relevant = append(plans, event), false
+			continue
+		case session.Commit:
+			if relevant = inRange[event.Commit] || branches[event.Branch]; relevant {
+				kept = append(kept, plans...)
+			}
+			plans = nil
+		}
+		if relevant && event.Kind != session.Summary { // a summary is of the whole session
+			kept = append(kept, event)
+		}
+	}
+	return kept
 }
 
 func moment(e session.Event) report.Moment {

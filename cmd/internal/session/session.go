@@ -6,7 +6,6 @@
 package session
 
 import (
-	"slices"
 	"time"
 
 	"example.com/git-twoengines/verdict/loop"
@@ -83,7 +82,7 @@ func (s *Session) Add(e Event) {
 		e.Findings[i].Place, e.Findings[i].Title = Shorten(f.Place, maxLine), Shorten(f.Title, maxLine)
 	}
 	for _, u := range e.Usage {
-		s.spend(u)
+		s.Usage = record.AddUsage(s.Usage, u)
 	}
 	if e.Branch != "" {
 		s.Branch = e.Branch
@@ -98,20 +97,6 @@ func (s *Session) Ask(prompt string) {
 	if len(s.Asked) < maxAsked {
 		s.Asked = append(s.Asked, Shorten(prompt, maxText))
 	}
-}
-
-func (s *Session) spend(u record.Usage) {
-	i := slices.IndexFunc(s.Usage, func(total record.Usage) bool { return total.Engine == u.Engine })
-	if i < 0 {
-		s.Usage = append(s.Usage, u)
-		return
-	}
-	total := &s.Usage[i]
-	total.Calls += u.Calls
-	total.InputTokens += u.InputTokens
-	total.CachedTokens += u.CachedTokens
-	total.OutputTokens += u.OutputTokens
-	total.CostUSD += u.CostUSD
 }
 
 // CostUSD is what the reviews and the summary cost, as far as the CLIs say.
