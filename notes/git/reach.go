@@ -81,8 +81,16 @@ func (r *Repo) Unreached(ctx context.Context, commits, tips []string) (map[strin
 	return unreached, err
 }
 
-// FormerTips lists where the remote-tracking branches of a remote have pointed.
-func (r *Repo) FormerTips(ctx context.Context, remote string) ([]string, error) {
-	out, err := r.ask(ctx, "log", "--walk-reflogs", "--no-show-signature", "--format=%H", "--remotes="+remote+"/*", "--")
-	return split(out, "\n"), err
+// FormerTips lists where the remote-tracking branches of a remote have pointed,
+// and what was checked out by a clone of it, which logs nothing for them.
+func (r *Repo) FormerTips(ctx context.Context, remote, url string) ([]string, error) {
+	out, err := r.ask(ctx, "log", "--walk-reflogs", "--no-show-signature", "--ignore-missing", "--format=%H %gD%x00%gs", "--glob="+TrackingRef(remote, "*"), "HEAD", "--")
+	var ids []string
+	for _, line := range split(out, "\n") {
+		id, entry, _ := strings.Cut(line, " ")
+		if strings.HasPrefix(entry, TrackingRef(remote, "")) || strings.HasSuffix(entry, "\x00clone: from "+url) {
+			ids = append(ids, id)
+		}
+	}
+	return ids, err
 }

@@ -67,7 +67,7 @@ func (p peer) confirmed(ctx context.Context, advertised, lastKnown map[string]st
 	}
 	// In a shallow clone a tip may not reach the commits that came before it.
 	if p.repo.Shallow && p.name != "" && len(lastKnown) > 0 {
-		former, err := p.repo.FormerTips(ctx, p.name)
+		former, err := p.repo.FormerTips(ctx, p.name, Shown(p.url))
 		for _, id := range former {
 			refs[id] = id
 		}
@@ -120,8 +120,8 @@ func (p *published) among(ctx context.Context, commits []string) (map[string]boo
 }
 
 // succeeded reports whether an unpublished commit has been published in all
-// but name: amended or squashed into one with the same tree. A private commit
-// that merely came back to content that was out already has not.
+// but name: amended or squashed into a twin with the same tree. A private
+// commit that merely came back to content that was out already has not.
 func (p *published) succeeded(ctx context.Context, commit, tree string) (bool, error) {
 	if err := p.loadFresh(ctx); err != nil || len(p.byTree[tree]) == 0 {
 		return false, err
@@ -130,19 +130,31 @@ func (p *published) succeeded(ctx context.Context, commit, tree string) (bool, e
 	if err != nil {
 		return false, err
 	}
-	private, inClone := present[commit]
-	later := false
-	for _, twin := range p.byTree[tree] {
-		if inClone {
-			if cameBack, err := p.repo.IsAncestor(ctx, twin.ID, commit); err != nil || cameBack {
-				return false, err
-			}
-		}
-		later = later || inClone && twin.Time >= private.Time
-	}
-	if later {
-		return true, nil
-	}
 	arriving, err := p.repo.Since(ctx, p.receiving, slices.Collect(maps.Values(p.refs)))
-	return slices.ContainsFunc(p.byTree[tree], func(twin git.Dated) bool { return arriving[twin.ID] == twin }), err
+	if err != nil {
+		return false, err
+	}
+	private, inClone := present[commit]
+	for _, twin := range p.byTree[tree] {
+		if arriving[twin.ID] != twin && (!inClone || twin.Time < private.Time) {
+			continue
+		}
+		if !inClone {
+			commit = twin.ID // the nearest thing to its history
+		}
+		cameBack, err := p.hadBefore(ctx, commit, tree)
+		return !cameBack && err == nil, err
+	}
+	return false, nil
+}
+
+// hadBefore reports whether a published ancestor of commit has the tree.
+func (p *published) hadBefore(ctx context.Context, commit, tree string) (bool, error) {
+	history, err := p.repo.Since(ctx, []string{commit}, nil)
+	if err != nil {
+		return false, err
+	}
+	maps.DeleteFunc(history, func(id string, ancestor git.Dated) bool { return id == commit || ancestor.Tree != tree })
+	public, err := p.among(ctx, slices.Collect(maps.Keys(history)))
+	return slices.ContainsFunc(slices.Collect(maps.Keys(history)), func(id string) bool { return public[id] }), err
 }

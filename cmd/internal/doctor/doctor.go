@@ -1,0 +1,143 @@
+// Package doctor looks for what would keep a run, a review or the sharing of
+// evidence from working. It changes nothing and calls no model.
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/notes"
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/runner/proc"
+	"example.com/git-twoengines/verdict/policy"
+)
+
+// Status ranks a finding.
+type Status string
+
+// The statuses. Only a Problem makes a report unhealthy.
+const (
+	OK      Status = "ok"
+	Warning Status = "warning"
+	Problem Status = "problem"
+)
+
+// Finding is one thing that was looked at.
+type Finding struct {
+	Topic  string `json:"topic"`
+	Status Status `json:"status"`
+	What   string `json:"what"`
+	Fix    string `json:"fix,omitempty"`
+}
+
+// Report is everything that was looked at.
+type Report struct {
+	Healthy  bool      `json:"healthy"`
+	Findings []Finding `json:"findings"`
+}
+
+// Examine looks at the machine and, if we are in one, the repository.
+func Examine(ctx context.Context) Report {
+	findings := tools(ctx)
+	repo, err := git.Open(ctx, git.Options{})
+	switch {
+	case git.IsNoRepository(err):
+		findings = append(findings, engines(ctx, nil)...)
+		findings = append(findings, Finding{"repository", Warning, "this is not a git repository", "run git twoengines doctor in one to have it looked at"})
+	case err != nil:
+		findings = append(findings, failure("repository", err))
+	default:
+		defer repo.Close()
+		findings = slices.Concat(findings, engines(ctx, repo.Config), repository(ctx, repo), sharing(ctx, repo))
+	}
+	healthy := !slices.ContainsFunc(findings, func(f Finding) bool { return f.Status == Problem })
+	return Report{Healthy: healthy, Findings: findings}
+}
+
+// failure splits one of our errors into its cause and its hint.
+func failure(topic string, err error) Finding {
+	what, fix, hasFix := strings.Cut(err.Error(), "\n")
+	if !hasFix {
+		fix = "repair what it names"
+	}
+	return Finding{topic, Problem, what, fix}
+}
+
+func tools(ctx context.Context) []Finding {
+	const upgrade = "install git 2.39 or newer"
+	var findings []Finding
+	var major, minor int
+	version, err := git.Version(ctx)
+	_, _ = fmt.Sscanf(version, "%d.%d", &major, &minor) // an unreadable version counts as too old
+	switch {
+	case err != nil:
+		findings = append(findings, Finding{"git", Problem, err.Error(), upgrade})
+	case slices.Compare([]int{major, minor}, []int{2, 39}) < 0:
+		findings = append(findings, Finding{"git", Problem, "git " + version + " is too old", upgrade})
+	default:
+		findings = append(findings, Finding{Topic: "git", Status: OK, What: "git " + version})
+	}
+	if !proc.Installed("bash") {
+		findings = append(findings, Finding{"bash", Problem, "bash is not on PATH, and tests run in it", "install bash"})
+	}
+	return findings
+}
+
+func repository(ctx context.Context, repo *git.Repo) []Finding {
+	var findings []Finding
+	if _, err := repo.Identity(ctx); err != nil {
+		findings = append(findings, failure("repository", err))
+	}
+	if err := writable(repo); err != nil {
+		findings = append(findings, failure("repository", git.NotWritable(err)))
+	}
+	if repo.Head.Commit != "" {
+		data, found, err := repo.ReadFile(repo.Head.Commit, policy.FileName)
+		if found {
+			err = policy.Parse(data).Err
+		}
+		if err != nil {
+			findings = append(findings, Finding{"policy", Problem, err.Error(), "correct " + policy.FileName + " and commit it"})
+		}
+	}
+	findings = append(findings, evidence(ctx, repo)...)
+	if len(findings) == 0 {
+		findings = append(findings, Finding{Topic: "repository", Status: OK, What: "evidence can be read and written"})
+	}
+	return findings
+}
+
+// writable tries each folder that recording evidence writes in.
+func writable(repo *git.Repo) error {
+	for _, dir := range []string{".", "objects", "refs", "refs/notes", "twoengines"} {
+		probe, err := os.CreateTemp(filepath.Join(repo.CommonDir, dir), ".twoengines-probe-")
+		if os.IsNotExist(err) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		_, _ = probe.Close(), os.Remove(probe.Name())
+	}
+	return nil
+}
+
+func evidence(ctx context.Context, repo *git.Repo) []Finding {
+	var findings []Finding
+	store, err := notes.Open(ctx, repo)
+	if err == nil && repo.Head.Commit != "" {
+		_, err = store.Texts(repo.Head.Commit)
+	}
+	if err != nil {
+		findings = append(findings, failure("evidence", err))
+	}
+	lock := filepath.Join(repo.CommonDir, notes.Ref+".lock")
+	if _, err := os.Lstat(lock); err == nil {
+		findings = append(findings, Finding{"evidence", Problem, notes.Ref + " is locked", "if no git is running: rm " + gate.ShellWord(lock)})
+	}
+	return findings
+}
