@@ -49,3 +49,6 @@ func Version(ctx context.Context) (string, error) {
 	out, err := here().ask(ctx, "version")
 	return strings.TrimSpace(strings.TrimPrefix(out, "git version ")), err
 }
+
+// UserConfig is the configuration that holds outside any repository.
+func UserConfig(ctx context.Context) (Config, error) { return here().readConfig(ctx) }

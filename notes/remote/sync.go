@@ -177,10 +177,10 @@ func (p peer) attempt(ctx context.Context, advertised map[string]string, opts Op
 // first, since the peer may have lost some of it.
 func (p peer) fetch(ctx context.Context, now tips, tip string, result *Result) (tips, error) {
 	now, err := p.takeIn(ctx, now, result)
-	if now.Remote == tip || err != nil && ctx.Err() != nil {
-		return now, backoff.Permanent(err)
+	if errors.Is(err, errNotNotes) {
+		now.Remote, err = "", nil // the peer may be repaired by now
 	}
-	if err != nil && p.readable(now.Remote) {
+	if now.Remote == tip || err != nil {
 		return now, backoff.Permanent(err)
 	}
 	if tip == "" {
@@ -192,19 +192,8 @@ func (p peer) fetch(ctx context.Context, now tips, tip string, result *Result) (
 	if now, _, err = p.look(ctx); err != nil {
 		return now, backoff.Permanent(err)
 	}
-	if now.Remote != "" && !p.readable(now.Remote) {
-		return now, backoff.Permanent(errors.Join(
-			fmt.Errorf("%s on %s does not hold notes that can be read\nPut an earlier commit back there, or delete the ref: each clone's next sync refills it", notes.Ref, p),
-			p.repo.SetTrackingRef(ctx, p.tracking, "")))
-	}
 	now, err = p.takeIn(ctx, now, result)
 	return now, backoff.Permanent(err)
-}
-
-// readable tells notes from something else that a remote keeps under their name.
-func (p peer) readable(tip string) bool {
-	found, err := p.repo.Lookup(tip)
-	return err != nil || found[0].Kind == "commit"
 }
 
 // push puts the addition on top of the peer's tip and returns the new tip.

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"example.com/git-twoengines/notes"
@@ -23,10 +24,16 @@ func TakeIn(ctx context.Context, repo *git.Repo, tracking string, fetched ...str
 	return result, err
 }
 
+var errNotNotes = errors.New("the remote's " + notes.Ref + " does not hold notes\nDelete that ref there; each clone's next sync refills it")
+
 // takeIn returns the tips as they are afterwards.
 func (p peer) takeIn(ctx context.Context, now tips, result *Result) (tips, error) {
 	if now.Remote == "" {
 		return now, nil
+	}
+	if found, err := p.repo.Lookup(now.Remote); err == nil && found[0].ID != "" && found[0].Kind != "commit" {
+		// Left in place, it would make all evidence in this clone unreadable.
+		return now, errors.Join(errNotNotes, p.repo.SetTrackingRef(ctx, p.tracking, ""))
 	}
 	since := p.loadMark(inward)
 	objects, err := p.candidates(since, now)

@@ -5,12 +5,9 @@ package doctor
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/proc"
@@ -47,7 +44,8 @@ func Examine(ctx context.Context) Report {
 	repo, err := git.Open(ctx, git.Options{})
 	switch {
 	case git.IsNoRepository(err):
-		findings = append(findings, engines(ctx, nil)...)
+		config, _ := git.UserConfig(ctx) // git has just read it without fault
+		findings = append(findings, engines(ctx, config)...)
 		findings = append(findings, Finding{"repository", Warning, "this is not a git repository", "run git twoengines doctor in one to have it looked at"})
 	case err != nil:
 		findings = append(findings, failure("repository", err))
@@ -65,7 +63,7 @@ func failure(topic string, err error) Finding {
 	if !hasFix {
 		fix = "repair what it names"
 	}
-	return Finding{topic, Problem, what, fix}
+	return Finding{topic, Problem, what, strings.ReplaceAll(fix, "\n", ". ")}
 }
 
 func tools(ctx context.Context) []Finding {
@@ -93,8 +91,8 @@ func repository(ctx context.Context, repo *git.Repo) []Finding {
 	if _, err := repo.Identity(ctx); err != nil {
 		findings = append(findings, failure("repository", err))
 	}
-	if err := writable(repo); err != nil {
-		findings = append(findings, failure("repository", git.NotWritable(err)))
+	if err := notes.Ready(ctx, repo); err != nil {
+		findings = append(findings, failure("repository", err))
 	}
 	if repo.Head.Commit != "" {
 		data, found, err := repo.ReadFile(repo.Head.Commit, policy.FileName)
@@ -105,29 +103,6 @@ func repository(ctx context.Context, repo *git.Repo) []Finding {
 			findings = append(findings, Finding{"policy", Problem, err.Error(), "correct " + policy.FileName + " and commit it"})
 		}
 	}
-	findings = append(findings, evidence(ctx, repo)...)
-	if len(findings) == 0 {
-		findings = append(findings, Finding{Topic: "repository", Status: OK, What: "evidence can be read and written"})
-	}
-	return findings
-}
-
-// writable tries each folder that recording evidence writes in.
-func writable(repo *git.Repo) error {
-	for _, dir := range []string{".", "objects", "refs", "refs/notes", "twoengines"} {
-		probe, err := os.CreateTemp(filepath.Join(repo.CommonDir, dir), ".twoengines-probe-")
-		if os.IsNotExist(err) {
-			continue
-		} else if err != nil {
-			return err
-		}
-		_, _ = probe.Close(), os.Remove(probe.Name())
-	}
-	return nil
-}
-
-func evidence(ctx context.Context, repo *git.Repo) []Finding {
-	var findings []Finding
 	store, err := notes.Open(ctx, repo)
 	if err == nil && repo.Head.Commit != "" {
 		_, err = store.Texts(repo.Head.Commit)
@@ -135,9 +110,8 @@ func evidence(ctx context.Context, repo *git.Repo) []Finding {
 	if err != nil {
 		findings = append(findings, failure("evidence", err))
 	}
-	lock := filepath.Join(repo.CommonDir, notes.Ref+".lock")
-	if _, err := os.Lstat(lock); err == nil {
-		findings = append(findings, Finding{"evidence", Problem, notes.Ref + " is locked", "if no git is running: rm " + gate.ShellWord(lock)})
+	if len(findings) == 0 {
+		findings = append(findings, Finding{Topic: "repository", Status: OK, What: "evidence can be read and written"})
 	}
 	return findings
 }
