@@ -18,6 +18,7 @@ type Audit struct {
 	Uncovered   []Entry         `json:"uncovered"`
 	ForgeMerges []Entry         `json:"forge_merges"`
 	Waivers     []record.Record `json:"waivers"` // those that the landings rest on
+	Notices     []string        `json:"notices"` // about the landings
 	Shallow     bool            `json:"shallow"`
 }
 
@@ -29,6 +30,9 @@ func (p Printer) Audit(a Audit) {
 	}
 	for _, waiver := range a.Waivers {
 		p.Printf("%s %s", p.faint(record.Short(waiver.Commit)), p.waiverLine(waiver))
+	}
+	for _, notice := range a.Notices {
+		p.Printf("%s %s", p.warn("note:"), Line(notice))
 	}
 	// Commits that landed share their advice; of those that have not, the newest one's covers the rest.
 	var advice []string

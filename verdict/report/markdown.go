@@ -24,7 +24,7 @@ func Markdown(w io.Writer, d Dossier) error {
 	}
 	for _, u := range d.Costs {
 		m.paragraph("- %s: %s; tokens in: %s; tokens out: %s; cost: %s",
-			Code(u.Engine), Count(u.Calls, "call"), tokens(u.InputTokens), tokens(u.OutputTokens), Prose(dollars(u.CostUSD)))
+			Code(u.Engine), Count(u.Calls, "call"), tokens(u.InputTokens), tokens(u.OutputTokens), Code(dollars(u.CostUSD)))
 	}
 	_, err := w.Write(bytes.TrimSuffix(m.Bytes(), []byte("\n")))
 	return err
@@ -149,7 +149,7 @@ func backticks(text string) string {
 // Code makes text a Markdown code span.
 func Code(text string) string {
 	fence := backticks(text)
-	if text = Line(text); len(fence) > 1 || strings.TrimSpace(text) == "" {
+	if text = Line(text); len(fence) > 1 || text == "" {
 		text = " " + text + " "
 	}
 	return fence + text + fence
@@ -161,12 +161,20 @@ func Code(text string) string {
 func Prose(text string) string {
 	words := strings.Fields(Line(text))
 	for i, word := range words {
-		core := strings.TrimRight(strings.TrimLeft(word, `("'`), `.,:;?!)"'`)
-		if strings.HasPrefix(core, "-") || strings.ContainsFunc(core, func(r rune) bool {
-			return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) && r != '-' && r != '\'' && r != '%'
-		}) {
+		core := strings.TrimRight(strings.TrimLeft(word, `("'`), `.,:;?!"'`)
+		if !strings.Contains(core, "(") {
+			core = strings.TrimRight(core, `)"'`)
+		}
+		if !plainWord(core) {
 			words[i] = strings.Replace(word, core, Code(core), 1)
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+func plainWord(word string) bool {
+	number := strings.Trim(word, "0123456789.,%") == ""
+	return number || !strings.HasPrefix(word, "-") && !strings.ContainsFunc(word, func(r rune) bool {
+		return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) && r != '-' && r != '\''
+	})
 }

@@ -89,16 +89,19 @@ func (e Entry) Standing() string {
 	}
 }
 
+// unreported stands for a figure that an engine does not give, which is not zero.
+const unreported = "–"
+
 func tokens(n int) string {
 	if n == 0 {
-		return "not reported"
+		return unreported
 	}
 	return fmt.Sprint(n)
 }
 
 func dollars(usd float64) string {
 	if usd == 0 {
-		return "not reported"
+		return unreported
 	}
 	return fmt.Sprintf("$%.4f", usd)
 }

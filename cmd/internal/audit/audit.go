@@ -19,7 +19,7 @@ func (s *Survey) Audit() (report.Audit, error) {
 	}
 	a := report.Audit{
 		Range: s.name, Target: target.Branch, Tip: target.Tip(), Shallow: s.gate.Repo.Shallow,
-		Uncovered: []report.Entry{}, ForgeMerges: []report.Entry{}, Waivers: []record.Record{},
+		Uncovered: []report.Entry{}, ForgeMerges: []report.Entry{}, Waivers: []record.Record{}, Notices: []string{},
 	}
 	landings := map[string]bool{}
 	err := s.walk(true, func(commit git.Listed, j verdict.Judgement) error {
@@ -36,6 +36,9 @@ func (s *Survey) Audit() (report.Audit, error) {
 		if j.By != nil && !landings[j.By.Commit] {
 			landings[j.By.Commit] = true
 			a.Waivers = append(a.Waivers, j.By.Waivers...)
+			for _, notice := range j.By.Notices {
+				a.Notices = append(a.Notices, record.Short(j.By.Commit)+": "+notice)
+			}
 		}
 		return nil
 	})
