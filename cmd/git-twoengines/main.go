@@ -40,6 +40,13 @@ type cli struct {
 	GitHook gitHookCmd `cmd:"" group:"team" hidden:"" help:"What the git hooks that init installs run."`
 	PR      prCmd      `cmd:"" name:"pr" group:"team" help:"Open or update a GitHub pull request with the evidence, and merge it if asked."`
 
+	Session  sessionCmd  `cmd:"" group:"agents" help:"List challenger sessions, or show one's timeline."`
+	Memory   memoryCmd   `cmd:"" group:"agents" help:"Choose what later sessions are told to remember."`
+	Wait     waitCmd     `cmd:"" group:"agents" help:"Wait for a background run, and answer as run would have."`
+	Cancel   cancelCmd   `cmd:"" group:"agents" help:"Stop a background run."`
+	Hook     hookCmd     `cmd:"" group:"agents" help:"Answer an agent's hook event; the plugin calls this."`
+	ServeRun serveRunCmd `cmd:"" group:"agents" hidden:""`
+
 	Demo       demoCmd       `cmd:"" group:"about" help:"Watch one change go from a bug to a merge, in a throwaway repository."`
 	Help       helpCmd       `cmd:"" group:"about" help:"Show help for a command."`
 	Version    versionCmd    `cmd:"" group:"about" help:"Print the commit this program was built from."`

@@ -13,7 +13,8 @@ type runCmd struct {
 	revArg
 	Merge  bool `help:"Land the commit on the target if it may merge."`
 	Serial bool `help:"Wait for the tests to pass before starting the review."`
-	Fix    bool `help:"First run the checks' fix commands, which rewrite your files."`
+	Fix    bool `xor:"attended" help:"First run the checks' fix commands, which rewrite your files."`
+	Detach bool `xor:"attended" help:"Run in the background; wait gives the result."`
 	testFlags
 	reviewFlags
 	commitFlags
@@ -26,9 +27,14 @@ func (c *runCmd) Run(ctx context.Context, ui *console.Console) error {
 		return c.explain(ui, err)
 	}
 	defer g.Close()
-	return runAndPrint(ctx, ui, g, c.jsonFlag, gate.RunOptions{
-		Test: gate.TestOptions(c.testFlags), Review: c.options(), Serial: c.Serial, Fix: c.Fix, Merge: c.Merge,
-	})
+	if c.Detach {
+		return c.detach(ctx, ui, g)
+	}
+	return runAndPrint(ctx, ui, g, c.jsonFlag, c.runOptions())
+}
+
+func (c *runCmd) runOptions() gate.RunOptions {
+	return gate.RunOptions{Test: gate.TestOptions(c.testFlags), Review: c.options(), Serial: c.Serial, Fix: c.Fix, Merge: c.Merge}
 }
 
 func runAndPrint(ctx context.Context, ui *console.Console, g *gate.Gate, format jsonFlag, opts gate.RunOptions) error {
@@ -36,6 +42,10 @@ func runAndPrint(ctx context.Context, ui *console.Console, g *gate.Gate, format 
 		opts.Finished = func(job report.Job) { printJob(ui, job) }
 	}
 	run, stepErr := g.Run(ctx, opts)
+	return printRun(ui, format, run, stepErr)
+}
+
+func printRun(ui *console.Console, format jsonFlag, run report.Run, stepErr error) error {
 	if run.Decision.Commit == "" {
 		if stepErr = format.explain(ui, stepErr); !errors.Is(stepErr, gate.ErrFixed) {
 			return stepErr

@@ -3,13 +3,11 @@ package main
 import (
 	"context"
 	"errors"
-	"os"
 	"strconv"
 	"strings"
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
-	"example.com/git-twoengines/runner/engine"
 	"example.com/git-twoengines/verdict"
 )
 
@@ -24,7 +22,7 @@ type waiveCmd struct {
 }
 
 func (c *waiveCmd) Run(ctx context.Context, ui *console.Console) error {
-	if len(engine.Calling(os.Getenv)) > 0 || os.Getenv(engine.ReviewerEnv) != "" {
+	if inAgentShell() {
 		return c.explain(ui, errors.New("a waiver is a person's decision, and this is an agent's shell\n"+
 			"Fix the finding, or tell the person why you disagree with it"))
 	}

@@ -54,4 +54,8 @@ func (g *group) end(bool) {
 	}
 }
 
+func ownSession() *windows.SysProcAttr {
+	return &windows.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
+}
+
 func exitStatus(exit *exec.ExitError) int { return exit.ExitCode() }

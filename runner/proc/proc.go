@@ -1,6 +1,6 @@
 // Package proc starts every child process of git twoengines. A child has a
 // deadline and its own process group, gets TERM and then KILL, and is stopped
-// even when we are killed first.
+// even when we are killed first. Only a Detached one is not.
 package proc
 
 import (
@@ -32,6 +32,9 @@ const (
 	// password on the terminal and receive its Ctrl-C. A watchdog ends the
 	// child when we die; what it started is its own to end.
 	Foreground
+	// Detached children outlive us, in a session of their own. Run returns once
+	// one has started. It keeps its own deadline, and its streams are files or nil.
+	Detached
 )
 
 // Cmd describes one child process.
@@ -87,11 +90,33 @@ func Installed(name string) bool {
 // Run runs the child to its end. The error is an *ExitError, a *TimeoutError,
 // the cause of ctx's cancellation, or the reason the child could not start.
 func Run(ctx context.Context, c Cmd) error {
+	if c.Mode == Detached {
+		return detach(c)
+	}
 	child, err := Start(ctx, c)
 	if err != nil {
 		return err
 	}
 	return child.Wait()
+}
+
+func (c Cmd) command(ctx context.Context) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, c.Name, c.Args...)
+	cmd.Dir, cmd.Env = c.Dir, c.Env
+	if cmd.Env == nil {
+		cmd.Env = Environ()
+	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, c.Stdout, c.Stderr
+	return cmd
+}
+
+func detach(c Cmd) error {
+	cmd := c.command(context.Background())
+	cmd.SysProcAttr = ownSession()
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	return cmd.Process.Release()
 }
 
 // Child is a running process. Wait must be called exactly once.
@@ -106,12 +131,7 @@ type Child struct {
 // Start starts the child without waiting for it.
 func Start(ctx context.Context, c Cmd) (*Child, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, c.Timeout, &TimeoutError{After: c.Timeout})
-	cmd := exec.CommandContext(ctx, c.Name, c.Args...)
-	cmd.Dir, cmd.Env = c.Dir, c.Env
-	if cmd.Env == nil {
-		cmd.Env = Environ()
-	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, c.Stdout, c.Stderr
+	cmd := c.command(ctx)
 	cmd.WaitDelay = grace
 
 	var group *group

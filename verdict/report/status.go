@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"time"
 
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/record"
@@ -16,6 +17,16 @@ type Status struct {
 	// Unshared counts the records on the branch's commits that Remote lacked when it was last seen.
 	Unshared int    `json:"unshared"`
 	Next     string `json:"next"` // empty when nothing is left to do
+	// Background lists the runs going on in this clone, and this commit's last one if it died.
+	Background []BackgroundRun `json:"background"`
+}
+
+// BackgroundRun is a run that was started with --detach.
+type BackgroundRun struct {
+	Commit  string    `json:"commit"`
+	Started time.Time `json:"started"`
+	State   string    `json:"state"`
+	Log     string    `json:"log"`
 }
 
 // Status writes the branch's standing and, last, what to do next.
@@ -38,6 +49,9 @@ func (p Printer) Status(s Status) {
 	}
 	if s.Unshared > 0 {
 		p.Printf("Not yet shared with %s: %s. After a push, git twoengines sync sends what is left.", Line(s.Remote), Count(s.Unshared, "record"))
+	}
+	for _, run := range s.Background {
+		p.Printf("Background run on %s, started %s: %s", Line(record.Short(run.Commit)), run.Started.Format("2006-01-02 15:04"), run.State)
 	}
 	if s.Next != "" {
 		p.indented("", "Next: "+s.Next)

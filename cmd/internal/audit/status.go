@@ -2,7 +2,9 @@ package audit
 
 import (
 	"context"
+	"errors"
 
+	"example.com/git-twoengines/cmd/internal/background"
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
@@ -29,7 +31,23 @@ func Status(ctx context.Context, g *gate.Gate) (report.Status, error) {
 	if s.Next = next(g, d); d.Landed && s.Unshared > 0 && g.Target.Tracking != "" {
 		s.Next = "git twoengines sync"
 	}
-	return s, g.History.Err()
+	return s, errors.Join(addBackground(&s, g.Repo.CommonDir), g.History.Err())
+}
+
+func addBackground(s *report.Status, commonDir string) error {
+	runs, err := background.List(commonDir)
+	s.Background = []report.BackgroundRun{}
+	newest := true
+	for _, run := range runs {
+		own := run.Commit == s.Decision.Commit
+		if run.State == background.Running || own && newest && run.State == background.Died && !s.Decision.Mergeable {
+			s.Background = append(s.Background, report.BackgroundRun{Commit: run.Commit, Started: run.Started, State: string(run.State), Log: run.Log})
+		}
+		if newest = newest && !own; own && run.State == background.Running {
+			s.Next = "git twoengines wait"
+		}
+	}
+	return err
 }
 
 func unshared(ctx context.Context, repo *git.Repo, name string, d verdict.Decision) (int, error) {

@@ -16,9 +16,9 @@ import (
 
 // builders says who wrote the commits (rule 6), with record.UnknownBuilder for
 // any that left no trace.
-func (g *Gate) builders(c *verdict.Case, named string, messages []git.Message) ([]string, error) {
-	if named != "" {
-		return g.parseBuilders(named)
+func (g *Gate) builders(c *verdict.Case, opts ReviewOptions, messages []git.Message) ([]string, error) {
+	if opts.Builder != "" {
+		return g.parseBuilders(opts.Builder)
 	}
 	var builders []string
 	traceless := len(messages) == 0
@@ -30,7 +30,10 @@ func (g *Gate) builders(c *verdict.Case, named string, messages []git.Message) (
 		builders, traceless = append(builders, wrote...), traceless || len(wrote) == 0
 	}
 	if traceless {
-		fallback := engine.Calling(os.Getenv)
+		var fallback []string
+		if !opts.unattended {
+			fallback = engine.Calling(os.Getenv)
+		}
 		if configured := g.setting("", "builder"); len(fallback) == 0 && configured != "" {
 			var err error
 			if fallback, err = g.parseBuilders(configured); err != nil {

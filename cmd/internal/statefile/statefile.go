@@ -58,6 +58,14 @@ func Update[T any](ctx context.Context, path string, change func(*T) error) erro
 	if err := change(&value); err != nil {
 		return err
 	}
+	return Write(path, value)
+}
+
+// Write replaces a file that has no other writer.
+func Write(path string, value any) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return git.NotWritable(err)
+	}
 	data, err := json.Marshal(value)
 	if err != nil {
 		return err

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+
+	"golang.org/x/term"
+
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/hook"
+)
+
+type hookCmd struct {
+	Engine string `required:"" placeholder:"NAME" help:"The agent that sends the event: claude, codex or a custom engine."`
+}
+
+// Run fails on nothing that an agent sends: to an agent, a failing hook is noise at best.
+func (c *hookCmd) Run(ctx context.Context, ui *console.Console) error {
+	if term.IsTerminal(int(os.Stdin.Fd())) {
+		return errors.New("hook reads an agent's event on stdin, and the plugin calls it\nTo start a challenger session, type /twoengines:challenger in your agent")
+	}
+	h := hook.Hook{Engine: c.Engine, Review: unattendedReview().options(), Console: console.Plain(io.Discard, ui.Err.W)}
+	if err := h.Answer(ctx, os.Stdin, ui.Out.W); err != nil {
+		ui.Err.Error(err)
+	}
+	return nil
+}
+
+// unattendedReview takes review's variables, but not BUILDER: that would speak for other people's commits.
+func unattendedReview() reviewFlags {
+	return reviewFlags{
+		Reviewer: os.Getenv("REVIEWER"), Model: os.Getenv("REVIEW_MODEL"),
+		Timeout: os.Getenv("REVIEW_TIMEOUT_SECONDS"), Prompt: os.Getenv("REVIEW_PROMPT"),
+	}
+}

@@ -1,0 +1,149 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/verdict/loop"
+)
+
+// beforeTool denies what a builder may not do, and notes that a command starts.
+func (c *call) beforeTool(ctx context.Context) error {
+	if why := c.forbidden(); why != "" {
+		c.refuseWith(why)
+		return nil
+	}
+	if c.Input.Command == "" {
+		return nil
+	}
+	for _, p := range c.places(ctx) {
+		// The command itself could not do this from a sandbox that keeps .git read-only.
+		if start, ok := c.script.find("twoengines", "session", "start"); ok && p.mode() != loop.Strict {
+			mode := loop.Strict
+			if slices.Contains(start.args, string(loop.Advise)) {
+				mode = loop.Advise
+			}
+			if err := p.choose(ctx, mode); err != nil {
+				return err
+			}
+		}
+		if c.script.changesReview() {
+			c.refuseWith(deniedSettings)
+			return nil
+		}
+		if err := p.update(ctx, func(w *watch) {
+			t := w.Trees[p.Root]
+			if t == nil || len(t.Running) == 0 {
+				t = p.mark(w)
+			}
+			t.Running = append(t.Running[max(0, len(t.Running)-maxRunning):], c.ToolUse)
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// afterCommand reviews what the command committed.
+func (c *call) afterCommand(ctx context.Context) (err error) {
+	if c.Input.Command == "" {
+		return nil
+	}
+	for _, p := range c.places(ctx) {
+		err = errors.Join(err, c.catchUp(ctx, p))
+	}
+	return err
+}
+
+// catchUp ends the event's command, or at a stop all of them, and reviews the
+// commits that the builder made meanwhile.
+func (c *call) catchUp(ctx context.Context, p *place) error {
+	var before *tree
+	if err := p.update(ctx, func(w *watch) {
+		if t := w.Trees[p.Root]; t != nil {
+			before = new(*t)
+		}
+		t := p.mark(w)
+		t.Running = slices.DeleteFunc(t.Running, func(id string) bool { return c.Name == stop || id == c.ToolUse && !c.Input.Background })
+	}); err != nil {
+		return err
+	}
+	var since window
+	if _, commits := c.script.find("commit"); before != nil {
+		since = window{head: before.Head, start: before.Seen}
+	} else if commits { // in a work tree that this very command made
+		since = window{lastOnly: true, start: time.Now().Add(-10 * time.Minute)}
+	} else {
+		return nil
+	}
+	if p.Head.Commit == "" || p.Head.Commit == since.head {
+		return nil
+	}
+	if err := p.readSetting(ctx); err != nil || !p.mode().On() {
+		return err
+	}
+	latest, err := c.claim(ctx, p, since)
+	if err != nil || latest.Commit == "" || c.Name == stop {
+		return err
+	}
+	return c.challenge(ctx, p, latest)
+}
+
+// places lists the watched work trees that the command may commit in: the agent's own,
+// those it names with cd or git -C, and those it was started for.
+func (c *call) places(ctx context.Context) (places []*place) {
+	const most = 8
+	_, starting := c.script.find("twoengines", "session", "start")
+	dirs := append([]string{c.Dir}, c.script.dirs(c.Dir)...)
+	tried := map[string]bool{}
+	for i := 0; i < len(dirs) && len(tried) < most; i++ {
+		at, found := git.GlanceAt(dirs[i])
+		if !found || tried[at.Root] {
+			continue
+		}
+		tried[at.Root] = true
+		if p := c.placeAt(at); starting && c.Name == preTool && p.look(ctx) == nil || p.peek(ctx) {
+			places = append(places, p)
+			for _, root := range p.roots() {
+				if slices.Contains(p.Trees[root].Running, c.ToolUse) {
+					dirs = append(dirs, root)
+				}
+			}
+		}
+	}
+	return places
+}
+
+// dirs lists the folders that the script, started in dir, goes to.
+func (s script) dirs(dir string) (dirs []string) {
+	resolve := func(from, to string) string {
+		if rest, ok := strings.CutPrefix(to, "~/"); ok {
+			from, _ = os.UserHomeDir()
+			to = rest
+		}
+		if filepath.IsAbs(to) {
+			return to
+		}
+		return filepath.Join(from, to)
+	}
+	for _, words := range s.commands {
+		if len(words) > 1 && (words[0] == "cd" || words[0] == "pushd") {
+			dir = resolve(dir, words[len(words)-1])
+			dirs = append(dirs, dir)
+		}
+		if steps := parseGit(words).dirs; len(steps) > 0 {
+			at := dir
+			for _, step := range steps {
+				at = resolve(at, step)
+			}
+			dirs = append(dirs, at)
+		}
+	}
+	return dirs
+}

@@ -1,0 +1,169 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/session"
+	"example.com/git-twoengines/runner/engine"
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/loop"
+	"example.com/git-twoengines/verdict/report"
+)
+
+// parseDirective reads a prompt that starts with one of the plugin's commands,
+// which take a / in Claude Code and a $ in Codex.
+func parseDirective(prompt string) (name string, args []string) {
+	words := strings.Fields(prompt)
+	for _, name := range []string{"challenger", "waive"} {
+		if len(words) > 0 && (words[0] == "/twoengines:"+name || words[0] == "$twoengines:"+name) {
+			return name, words[1:]
+		}
+	}
+	return "", nil
+}
+
+func isDirective(prompt string) bool {
+	name, _ := parseDirective(prompt)
+	return name != ""
+}
+
+// prompted is the one event that a person's typing causes.
+func (c *call) prompted(ctx context.Context) error {
+	name, args := parseDirective(c.Prompt)
+	if name == "" {
+		return c.here(ctx, c.newTurn)
+	}
+	var err error
+	switch p := c.visit(ctx, c.Dir); {
+	case p == nil:
+		err = errors.New("this folder is in no git work tree\nStart the agent in one")
+	case !c.fromPerson(p):
+		err = errors.New("this came from an agent's shell, or while another agent runs a command in this work tree\nA person can use git twoengines in a terminal")
+	case name == "waive":
+		err = c.waive(ctx, p, args)
+	default:
+		err = c.switchMode(ctx, p, args)
+	}
+	if err != nil {
+		c.refuseWith("twoengines: " + report.Block(err.Error()))
+	}
+	return nil
+}
+
+// fromPerson reports whether the agent's own process sent the event, rather
+// than a command that a builder runs.
+func (c *call) fromPerson(p *place) bool {
+	// Codex marks only its shell. Claude Code marks hooks too, but names their plugin and is their parent.
+	for _, agent := range engine.Calling(os.Getenv) {
+		if agent != engine.Claude || c.Engine != engine.Claude ||
+			os.Getenv("CLAUDE_PLUGIN_ROOT") == "" || os.Getenv("CLAUDE_PID") != strconv.Itoa(os.Getppid()) {
+			return false
+		}
+	}
+	// A command can drop those marks, but not the fact that it is running.
+	const abandoned = time.Hour
+	sessions, _ := p.store.List()
+	return c.Subagent == "" && !slices.ContainsFunc(sessions, func(s session.Session) bool {
+		w := readWatch(p.store, s.ID)
+		t := w.Trees[p.Root]
+		return t != nil && len(t.Running) > 0 && time.Since(t.Seen) < abandoned && w.Agent != os.Getppid()
+	})
+}
+
+// switchMode lets the prompt through, since words after the mode are a task.
+func (c *call) switchMode(ctx context.Context, p *place, args []string) error {
+	mode := loop.Strict
+	if len(args) > 0 {
+		if named := loop.Mode(strings.ToLower(args[0])); named.On() || named == loop.Off {
+			mode = named
+		}
+	}
+	if err := p.choose(ctx, mode); err != nil {
+		return err
+	}
+	c.tell(Briefing(mode))
+	c.notify("the challenger is " + string(mode) + " for this session")
+	return c.newTurn(ctx, p)
+}
+
+// waive answers the person directly; the builder never sees the prompt.
+func (c *call) waive(ctx context.Context, p *place, args []string) error {
+	p, w := c.disputed(ctx, p)
+	g, err := c.openWork(ctx, p, w)
+	if err != nil {
+		return err
+	}
+	defer g.Close()
+	open, err := g.OpenFindings(ctx)
+	if err != nil {
+		return err
+	}
+	if len(open) == 0 {
+		return errors.New("no finding blocks this commit")
+	}
+	var text strings.Builder
+	printer := report.Printer{W: &text}
+	request, entry := pick(open, args)
+	if len(request.Of) == 0 || request.Reason == "" {
+		printer.Findings(open)
+		c.refuseWith(fmt.Sprintf("twoengines: these findings block.\n%sTo waive some: %s <id>[,<id>] <reason>, or all in place of the ids",
+			&text, strings.Fields(c.Prompt)[0]))
+		return nil
+	}
+	records, err := g.Waive(ctx, request)
+	if err != nil {
+		return err
+	}
+	printer.Records(records)
+	c.refuseWith("twoengines: recorded.\n" + text.String())
+	if p.Agent == 0 {
+		return nil
+	}
+	entry.Commit = w.Commit
+	return p.add(ctx, entry)
+}
+
+// disputed finds the commit that a waiver is about: HEAD here, unless the
+// builder's open findings are elsewhere.
+func (c *call) disputed(ctx context.Context, p *place) (*place, work) {
+	for _, root := range append([]string{p.Root}, p.roots()...) {
+		if t := p.Trees[root]; t != nil && t.Work.unsettled() {
+			if there := c.visit(ctx, root); there != nil {
+				if standing, _ := there.stands(ctx, t.Work); standing {
+					return there, t.Work
+				}
+			}
+		}
+	}
+	return p, work{Commit: p.Head.Commit}
+}
+
+// pick reads "<ids> <reason>". The ids may be the list's numbers, or all.
+func pick(open []verdict.Standing, args []string) (gate.WaiveRequest, session.Event) {
+	request, entry := gate.WaiveRequest{}, session.Event{Kind: session.Waiver}
+	if len(args) == 0 {
+		return request, entry
+	}
+	request.Reason = strings.Join(args[1:], " ")
+	entry.Note = request.Reason
+	for word := range strings.SplitSeq(args[0], ",") {
+		picked := len(request.Of)
+		for i, f := range open {
+			if word == "all" || word == f.Key || word == strconv.Itoa(i+1) {
+				request.Of, entry.Findings = append(request.Of, f.Key), append(entry.Findings, named(f.Finding))
+			}
+		}
+		if len(request.Of) == picked {
+			return gate.WaiveRequest{}, entry
+		}
+	}
+	return request, entry
+}

@@ -1,0 +1,54 @@
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Glance is a work tree, found without asking git: an agent hook runs around
+// every shell command, and can afford one process to learn that it has nothing
+// to do. Evidence never rests on it.
+type Glance struct {
+	Root      string
+	CommonDir string
+}
+
+// GlanceAt finds the nearest folder with a .git, from dir upwards.
+func GlanceAt(dir string) (g Glance, found bool) {
+	dir, _ = filepath.Abs(dir)
+	dir, err := filepath.EvalSymlinks(dir)
+	for ; err == nil; dir = filepath.Dir(dir) {
+		gitDir := filepath.Join(dir, ".git")
+		if _, err := os.Stat(gitDir); err == nil {
+			gitDir = follow(gitDir, "gitdir: ", gitDir)
+			return Glance{Root: dir, CommonDir: follow(filepath.Join(gitDir, "commondir"), "", gitDir)}, true
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	return g, false
+}
+
+// follow returns the path that a file of gitrepository-layout(5) holds, if there is such a file.
+func follow(file, prefix, otherwise string) string {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return otherwise
+	}
+	path := strings.TrimPrefix(strings.TrimRight(string(data), "\r\n"), prefix)
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(file), path)
+}
+
+// ReadConfig asks git for the work tree's configuration.
+func (g Glance) ReadConfig(ctx context.Context) (Config, error) {
+	return elsewhere(g.Root).readConfig(ctx)
+}
+
+// ReadHead asks git what is checked out there.
+func (g Glance) ReadHead(ctx context.Context) (Head, error) { return elsewhere(g.Root).head(ctx) }
