@@ -57,6 +57,7 @@ func (f planFlags) carryOut(ctx context.Context, ui *console.Console, plan *setu
 
 type initCmd struct {
 	planFlags
+	Agents      bool `help:"Also tell coding agents how to merge, in CLAUDE.md and AGENTS.md."`
 	EditTracked bool `help:"Also edit a hook that is tracked in the repository."`
 	Guard       bool `xor:"role" help:"Also have git push refuse an update of the target that may not merge."`
 	Server      bool `xor:"role" help:"In a bare repository: refuse such pushes from everyone, and any that drops evidence."`
@@ -76,7 +77,7 @@ func (c *initCmd) Run(ctx context.Context, ui *console.Console) error {
 			return err
 		}
 	}
-	opts.EditTracked = c.EditTracked
+	opts.EditTracked, opts.Agents = c.EditTracked, c.Agents
 	plan, err := setup.Init(ctx, repo, opts)
 	if err != nil {
 		return err

@@ -54,6 +54,7 @@ type manifest struct {
 	Hooks    []hookEdit    `json:"hooks"`
 	Excludes []excludeEdit `json:"excludes"`
 	Policy   *newFile      `json:"policy"`
+	Sections []section     `json:"sections"`
 }
 
 func manifestPath(repo *git.Repo) string {
@@ -65,6 +66,7 @@ type Options struct {
 	Hooks       []Hook
 	Settings    []git.Setting
 	Policy      bool // write a starter policy if there is none
+	Agents      bool // add a section to CLAUDE.md and AGENTS.md
 	EditTracked bool // a hook that is committed may be edited
 }
 
@@ -79,6 +81,11 @@ func Init(ctx context.Context, repo *git.Repo, opts Options) (*Plan, error) {
 	p.addSettings(opts.Settings)
 	for _, hook := range opts.Hooks {
 		if err := p.addHook(ctx, hook, opts.EditTracked); err != nil {
+			return nil, err
+		}
+	}
+	if opts.Agents {
+		if err := p.addAgentSections(); err != nil {
 			return nil, err
 		}
 	}
@@ -102,6 +109,9 @@ func Uninit(ctx context.Context, repo *git.Repo) (*Plan, error) {
 		}
 	}
 	p.removeExcludes(done.Excludes)
+	if err := p.removeAgentSections(done.Sections); err != nil {
+		return nil, err
+	}
 	return p, p.removePolicy(ctx, done.Policy)
 }
 
