@@ -41,7 +41,7 @@ func New(ctx context.Context, repo *git.Repo, store *notes.Store) *History {
 	h := &History{
 		ctx: ctx, repo: repo, commits: map[string]verdict.Commit{}, ranges: map[pair]verdict.Range{},
 		ancestors: map[pair]bool{}, changes: map[pair][]string{}, policies: map[string]*policy.File{},
-		parsed:     &parsedPolicies{repo: repo, byBlob: map[string]*policy.File{}},
+		parsed:     &parsedPolicies{repo: repo, byBlob: map[string]*policy.File{}, texts: map[string]string{}},
 		signatures: newSignatures(),
 	}
 	h.Use(store)

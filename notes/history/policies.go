@@ -16,8 +16,8 @@ func (h *History) Policy(commit string) policy.File {
 		return policy.File{}
 	}
 	file := remember(h, h.policies, commit, func() (*policy.File, error) {
-		files, err := h.parsed.of([]verdict.Commit{{ID: commit, Tree: commit + "^{tree}"}})
-		return files[commit], err
+		found, err := h.parsed.of([]verdict.Commit{{ID: commit, Tree: commit + "^{tree}"}})
+		return found[commit].policy, err
 	})
 	if file == nil {
 		return policy.File{}
@@ -30,10 +30,17 @@ type parsedPolicies struct {
 	repo   *git.Repo
 	mu     sync.Mutex
 	byBlob map[string]*policy.File
+	texts  map[string]string // of signers files, by blob
 }
 
-// of returns the policy of each commit by its id, nil where there is none.
-func (p *parsedPolicies) of(commits []verdict.Commit) (map[string]*policy.File, error) {
+// rules is what a commit's top folder says about judging.
+type rules struct {
+	policy  *policy.File // nil if there is none
+	signers string       // empty unless the policy names a plain file in that folder
+}
+
+// of returns the rules of each commit by its id.
+func (p *parsedPolicies) of(commits []verdict.Commit) (map[string]rules, error) {
 	names := make([]string, len(commits))
 	for i, commit := range commits {
 		names[i] = commit.Tree
@@ -44,13 +51,32 @@ func (p *parsedPolicies) of(commits []verdict.Commit) (map[string]*policy.File, 
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	files := make(map[string]*policy.File, len(commits))
+	found := make(map[string]rules, len(commits))
 	for i, commit := range commits {
-		if files[commit.ID], err = p.parse(commit.ID, trees[i].Find(policy.FileName)); err != nil {
+		var r rules
+		r.policy, err = p.parse(commit.ID, trees[i].Find(policy.FileName))
+		if r.policy != nil && r.policy.Signing.Signers != "" {
+			r.signers, err = p.text(trees[i].Find(r.policy.Signing.Signers))
+		}
+		if err != nil {
 			return nil, err
 		}
+		found[commit.ID] = r
 	}
-	return files, nil
+	return found, nil
+}
+
+func (p *parsedPolicies) text(entry git.Entry) (string, error) {
+	text, read := p.texts[entry.ID]
+	if read || !entry.Mode.IsRegular() {
+		return text, nil
+	}
+	blobs, err := p.repo.Read(entry.ID)
+	if err != nil {
+		return "", err
+	}
+	p.texts[entry.ID] = string(blobs[0].Data)
+	return p.texts[entry.ID], nil
 }
 
 func (p *parsedPolicies) parse(commit string, entry git.Entry) (*policy.File, error) {

@@ -8,7 +8,6 @@ import (
 
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict"
-	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -30,8 +29,8 @@ type page struct {
 
 // evidence is what judging the commits of a page will ask for.
 type evidence struct {
-	notes    map[string]record.Note
-	policies map[string]*policy.File
+	notes map[string]record.Note
+	rules map[string]rules
 }
 
 // Walk yields the selected commits, children before parents; Err says if it
@@ -122,7 +121,7 @@ func (h *History) readEvidence(commits []git.Listed) (e evidence, err error) {
 	for _, c := range commits {
 		judged = append(judged, c.Commit)
 	}
-	e.policies, err = h.parsed.of(judged)
+	e.rules, err = h.parsed.of(judged)
 	return e, err
 }
 
@@ -136,8 +135,10 @@ func (h *History) learn(p *page) {
 		h.notes[c.ID], h.notes[c.Tree] = e.notes[c.ID], e.notes[c.Tree]
 		h.expectSeals(e.notes[c.ID])
 	}
-	for commit, file := range e.policies {
-		h.policies[commit] = file
+	for commit, r := range e.rules {
+		if h.policies[commit] = r.policy; r.signers != "" {
+			h.signersText[commit] = r.signers
+		}
 	}
 }
 
@@ -151,6 +152,7 @@ func (h *History) forget(p *page) {
 		delete(h.notes, c.ID)
 		delete(h.notes, c.Tree)
 		delete(h.policies, c.ID)
+		delete(h.signersText, c.ID)
 	}
 	h.unopened = slices.DeleteFunc(h.unopened, func(r record.Record) bool {
 		_, kept := h.notes[r.Commit]
