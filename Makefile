@@ -3,7 +3,7 @@ LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 # Property tests try the same cases on every run.
 export RAPID_SEED ?= 1
 
-.PHONY: build demo test e2e lint install uninstall cross dist
+.PHONY: build demo test race fuzz soak test-new-git e2e lint install uninstall cross dist
 
 PLATFORMS := $(foreach os,linux darwin windows,$(os)-amd64 $(os)-arm64)
 
@@ -21,6 +21,32 @@ demo: build
 
 test:
 	go test ./...
+
+race:
+	GORACE="atexit_sleep_ms=0 halt_on_error=1" go test -race ./...
+
+FUZZTIME ?= 5s
+
+# go test fuzzes one target at a time, and lists a package's name after its targets.
+fuzz:
+	targets=$$(go test -list '^Fuzz' ./...) && echo "$$targets" | \
+		awk '/^Fuzz/ { names[++n] = $$1 } /^ok/ { for (; n; n--) print "-fuzz=^" names[n] "$$", $$2 }' | \
+		xargs -t -L1 go test -run '^$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
+
+SEED ?= 1
+
+soak:
+	go test -count=1 -timeout 1h -v -run '^TestKilled$$' ./cmd/git-twoengines -rounds 200 -seed $(SEED)
+
+# conda-forge's git finds its templates and helpers only under an absolute prefix.
+.tools/git/bin/git:
+	micromamba create --quiet --yes --prefix "$(CURDIR)/.tools/git" --override-channels --channel conda-forge git
+
+test-new-git: export PATH := $(CURDIR)/.tools/git/bin:$(PATH)
+test-new-git: .tools/git/bin/git
+	git --version
+	go test -count=1 ./...
+	GIT_DEFAULT_HASH=sha256 GIT_DEFAULT_REF_FORMAT=reftable go test -count=1 ./...
 
 # Programs from conda-forge. Without micromamba, link your own as .tools/gh/bin/gh.
 .tools/gh:
