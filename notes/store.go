@@ -92,35 +92,54 @@ func At(repo *git.Repo, tips ...string) *Store {
 
 // Texts returns the stored text of the notes on each object that has any.
 func (s *Store) Texts(objects ...string) (map[string]string, error) {
+	texts, oversized, err := s.texts(objects)
+	if len(oversized) > 0 {
+		return nil, fmt.Errorf("%s\nRemove it: git notes --ref=twoengines remove %s", tooLarge(oversized[0]), oversized[0])
+	}
+	return texts, err
+}
+
+func (s *Store) texts(objects []string) (texts map[string]string, oversized []string, _ error) {
 	found, err := s.find(objects)
 	if err != nil {
-		return nil, unreadable(err)
+		return nil, nil, unreadable(err)
 	}
 	ids := make([]string, len(found))
 	for i, file := range found {
 		ids[i] = file.blob
 	}
-	blobs, err := s.repo.Read(ids...)
+	blobs, err := s.repo.ReadSmall(ids...)
 	if err != nil {
-		return nil, unreadable(err)
+		return nil, nil, unreadable(err)
 	}
-	texts := make(map[string]string, len(found))
+	texts = make(map[string]string, len(found))
 	for i, file := range found {
-		if earlier, ok := texts[file.object]; ok {
+		if blobs[i].Data == nil {
+			oversized = append(oversized, file.object)
+		} else if earlier, ok := texts[file.object]; ok {
 			texts[file.object] = earlier + "\n" + string(blobs[i].Data)
 		} else {
 			texts[file.object] = string(blobs[i].Data)
 		}
 	}
-	return texts, nil
+	return texts, oversized, nil
+}
+
+func tooLarge(object string) string {
+	return fmt.Sprintf("the note on %s is above the limit of %d MiB", record.Short(object), git.MaxObject>>20)
 }
 
 // Read returns the notes on each of the commits and trees that has any.
 func (s *Store) Read(objects ...string) (map[string]record.Note, error) {
-	texts, err := s.Texts(objects...)
+	texts, oversized, err := s.texts(objects)
 	notes := make(map[string]record.Note, len(texts))
 	for object, text := range texts {
 		notes[object] = record.ParseNote(object, text)
+	}
+	for _, object := range oversized {
+		note := notes[object]
+		note.Unreadable = append(note.Unreadable, record.Unreadable{ID: record.Short(object), Why: tooLarge(object), Oversized: true})
+		notes[object] = note
 	}
 	return notes, err
 }
@@ -155,7 +174,9 @@ func (s *Store) Attachments(ids ...string) (map[string][]byte, error) {
 	return held, nil
 }
 
+// RepairHint says what to do about evidence that cannot be read.
+const RepairHint = "To fetch or rebuild what is damaged: git twoengines repair"
+
 func unreadable(err error) error {
-	return fmt.Errorf("the evidence cannot be read: %w\n"+
-		"Run git fsck to see the damage, and git reflog %s for an earlier state to go back to", err, Ref)
+	return fmt.Errorf("the evidence cannot be read: %w\n%s", err, RepairHint)
 }

@@ -157,6 +157,9 @@ func (c *Case) unreadableProblem() *Problem {
 	switch {
 	case slices.ContainsFunc(lines, func(line record.Unreadable) bool { return line.Newer }):
 		return problem(Unreadable, "upgrade git twoengines", "some of the evidence was %v", record.ErrNewer)
+	case slices.ContainsFunc(lines, record.Unreadable.Lasting):
+		return problem(Unreadable, "remove it with git notes --ref=twoengines, here and on the remote, or start afresh on a new commit",
+			"%s", lines[slices.IndexFunc(lines, record.Unreadable.Lasting)].Why)
 	case len(lines) > 0:
 		return problem(Unreadable, "a new test run and a new review replace it: "+c.command("run"),
 			"a line of the evidence cannot be read (%s)", lines[0].Why)

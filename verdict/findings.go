@@ -134,7 +134,7 @@ func (c *Case) waiverOf(of string) *record.Record {
 func (c *Case) Damaged() []string {
 	var ids []string
 	for _, line := range c.unreadable() {
-		if !line.Newer {
+		if !line.Lasting() {
 			ids = append(ids, line.ID)
 		}
 	}
@@ -148,7 +148,7 @@ func (c *Case) unreadable() []record.Unreadable {
 	var lines []record.Unreadable
 	for _, holder := range c.holders() {
 		for _, line := range slices.Concat(c.notes[holder.ID].Unreadable, c.notes[holder.Tree].Unreadable) {
-			if line.Newer || holder.ID == c.Commit && (!c.redone(record.KindTest, line) || !c.redone(record.KindReview, line)) {
+			if line.Lasting() || holder.ID == c.Commit && (!c.redone(record.KindTest, line) || !c.redone(record.KindReview, line)) {
 				lines = append(lines, line)
 			}
 		}

@@ -37,6 +37,7 @@ type cli struct {
 	Uninit  uninitCmd  `cmd:"" group:"team" help:"Undo init. Evidence is kept."`
 	Sync    syncCmd    `cmd:"" group:"team" help:"Exchange evidence with a remote."`
 	Doctor  doctorCmd  `cmd:"" group:"team" help:"Look for what would keep runs, reviews or sharing from working."`
+	Repair  repairCmd  `cmd:"" group:"team" help:"Make evidence readable again after damage to the repository."`
 	GitHook gitHookCmd `cmd:"" group:"team" hidden:"" help:"What the git hooks that init installs run."`
 	PR      prCmd      `cmd:"" name:"pr" group:"team" help:"Open or update a GitHub pull request with the evidence, and merge it if asked."`
 

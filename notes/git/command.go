@@ -60,6 +60,7 @@ type call struct {
 	env    []string
 	stdin  io.Reader
 	stdout io.Writer
+	stderr io.Writer // is given what git said, whether or not it failed
 	mode   proc.Mode
 	// strict turns a warning into an error, for commands that skip what they
 	// cannot read and still exit 0.
@@ -91,6 +92,9 @@ func (s site) run(ctx context.Context, c call) (string, error) {
 	cmd.Stderr = &stderr
 	err := proc.Run(ctx, cmd)
 	words := strings.TrimSpace(stderr.String())
+	if c.stderr != nil {
+		_, _ = io.WriteString(c.stderr, words)
+	}
 	if err != nil || c.strict && strings.Contains(words, "warning: ") {
 		return stdout.String(), s.failure(ctx, c.args[0], words, err)
 	}

@@ -20,18 +20,23 @@ func (r *Repo) ReadCommit(id string) (verdict.Commit, error) {
 	if objects[0].Kind != "commit" {
 		return verdict.Commit{}, fmt.Errorf("object %s is not a commit", id)
 	}
-	commit := verdict.Commit{ID: objects[0].ID}
-	for line := range strings.Lines(string(objects[0].Data)) {
+	return ParseCommit(objects[0]), nil
+}
+
+// ParseCommit reads a commit object's tree and parents.
+func ParseCommit(object Object) verdict.Commit {
+	commit := verdict.Commit{ID: object.ID}
+	for line := range strings.Lines(string(object.Data)) {
 		switch key, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); key {
 		case "tree":
 			commit.Tree = value
 		case "parent":
 			commit.Parents = append(commit.Parents, value)
 		default:
-			return commit, nil
+			return commit
 		}
 	}
-	return commit, nil
+	return commit
 }
 
 // Commits lists the commits that revs select, children before parents.

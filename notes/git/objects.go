@@ -18,6 +18,11 @@ import (
 // MaxObject is the size of the largest object that is read into memory.
 const MaxObject = 16 << 20
 
+// Git sends a loose object that is shorter than its header says, and then waits as we do.
+const stall = time.Minute
+
+var errStalled = errors.New("git cat-file stopped in the middle of an object, which may be corrupt")
+
 // Object is git's answer for one name.
 type Object struct {
 	ID   string // empty if the name gave no object
@@ -96,7 +101,9 @@ func (o *objectReader) ask(verb string, names []string) ([]Object, error) {
 		objects[i], err = o.reply(names[i], verb == "contents")
 	}
 	if err != nil {
-		o.broken = o.wait()
+		if o.broken = o.wait(); errors.Is(err, os.ErrDeadlineExceeded) {
+			o.broken = errStalled
+		}
 		return nil, o.broken
 	}
 	return objects, nil
@@ -123,6 +130,10 @@ func (o *objectReader) reply(name string, withData bool) (Object, error) {
 		return Object{}, nil //nolint:nilerr // the last word is "missing" or "ambiguous"
 	}
 	object := Object{ID: fields[0], Kind: fields[1], Size: size}
+	if withData && size <= MaxObject && int64(o.buffered.Buffered()) <= size {
+		_ = o.replies.SetReadDeadline(time.Now().Add(stall))
+		defer func() { _ = o.replies.SetReadDeadline(time.Time{}) }()
+	}
 	switch {
 	case !withData:
 	case size > MaxObject:
@@ -140,16 +151,29 @@ func (r *Repo) Lookup(names ...string) ([]Object, error) { return r.objects.ask(
 
 // Read returns objects that must exist: a missing one is damage, not absence.
 func (r *Repo) Read(ids ...string) ([]Object, error) {
-	objects, err := r.objects.ask("contents", ids)
+	objects, err := r.ReadSmall(ids...)
 	for i, object := range objects {
-		switch {
-		case object.ID == "":
-			return nil, fmt.Errorf("object %s is missing or corrupt", ids[i])
-		case object.Data == nil:
+		if object.Data == nil {
 			return nil, fmt.Errorf("object %s has %d bytes, above the limit of %d", ids[i], object.Size, MaxObject)
 		}
 	}
 	return objects, err
+}
+
+// ReadSmall is Read, except that an object above MaxObject comes without its data.
+func (r *Repo) ReadSmall(ids ...string) ([]Object, error) {
+	objects, err := r.objects.ask("contents", ids)
+	for i, object := range objects {
+		if !r.intact(object) {
+			return nil, fmt.Errorf("object %s is missing or corrupt", ids[i])
+		}
+	}
+	return objects, err
+}
+
+// intact checks what cat-file does not: that the content is the one its id stands for.
+func (r *Repo) intact(object Object) bool {
+	return object.ID != "" && (object.Data == nil || r.HashObject(object.Kind, object.Data) == object.ID)
 }
 
 // ResolveCommit returns the id of the commit that rev names, or "" if there is none.

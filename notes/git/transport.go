@@ -34,10 +34,15 @@ func (r *Repo) RemoteRefs(ctx context.Context, remote string) (map[string]string
 	return refs, err
 }
 
-// FetchRef overwrites the local ref into with one ref of a remote, and touches nothing else.
+// bareFetch fetches what it is told to and touches nothing else.
+var bareFetch = [...]string{
+	"fetch", "--quiet", "--no-tags", "--no-prune", "--no-filter", "--refmap=",
+	"--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-maintenance",
+}
+
+// FetchRef overwrites the local ref into with one ref of a remote.
 func (r *Repo) FetchRef(ctx context.Context, remote, ref, into string) error {
-	_, err := r.talk(ctx, []string{"fetch.writeCommitGraph=false"}, "fetch", "--quiet", "--no-tags", "--no-prune", "--no-filter", "--refmap=",
-		"--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-maintenance", "--", remote, "+"+ref+":"+into)
+	_, err := r.talk(ctx, []string{"fetch.writeCommitGraph=false"}, append(bareFetch[:], "--", remote, "+"+ref+":"+into)...)
 	return err
 }
 

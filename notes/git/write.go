@@ -16,6 +16,7 @@ import (
 type File struct {
 	Path string
 	Data []byte
+	Blob string // in place of Data, a blob that the repository has
 }
 
 // CommitRequest is a commit that differs from its parent by Files.
@@ -25,6 +26,7 @@ type CommitRequest struct {
 	Committer string // "Name <email>"
 	Message   string
 	Files     []File
+	Durable   bool // for BuildCommit; CommitFiles always is
 }
 
 // CommitFiles writes the commit durably and moves Ref to it. It fails, leaving
@@ -40,7 +42,11 @@ func (r *Repo) CommitFiles(ctx context.Context, req CommitRequest) error {
 func (r *Repo) BuildCommit(ctx context.Context, req CommitRequest) (string, error) {
 	stream := req.stream()
 	fmt.Fprintf(stream, "\nget-mark :1\nreset %s\ndone\n", req.Ref)
-	out, err := r.fastImport(ctx, stream, nil)
+	var config []string
+	if req.Durable {
+		config = durable[:]
+	}
+	out, err := r.fastImport(ctx, stream, config)
 	return strings.TrimSpace(out), err
 }
 
@@ -53,9 +59,17 @@ func (req CommitRequest) stream() *bytes.Buffer {
 		fmt.Fprintf(&stream, "from %s\n", req.Parent)
 	}
 	for _, file := range req.Files {
+		if file.Blob != "" { // any name may be in a tree that others wrote
+			fmt.Fprintf(&stream, "M 100644 %s \"%s\"\n", file.Blob, quotePath(file.Path))
+			continue
+		}
 		fmt.Fprintf(&stream, "M 100644 inline %s\ndata %d\n%s\n", file.Path, len(file.Data), file.Data)
 	}
 	return &stream
+}
+
+func quotePath(path string) string {
+	return strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(path)
 }
 
 // SnapshotWorkTree returns a tree of the files as they are on disk, untracked

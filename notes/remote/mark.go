@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/git-twoengines/notes"
+	"example.com/git-twoengines/notes/git"
 )
 
 // mark is where the last exchange in one direction left off, so that the next
@@ -70,6 +71,11 @@ func (p peer) saveMark(d direction, m mark) {
 	if err := json.NewEncoder(file).Encode(m); file.Close() == nil && err == nil {
 		_ = os.Rename(file.Name(), filepath.Join(dir, p.markName(d)))
 	}
+}
+
+// ForgetProgress makes the next exchange with every remote look at all differences.
+func ForgetProgress(repo *git.Repo) error {
+	return os.RemoveAll(filepath.Join(repo.CommonDir, "twoengines", "sync"))
 }
 
 // candidates lists the objects whose notes may need to cross.

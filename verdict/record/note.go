@@ -22,7 +22,12 @@ type Unreadable struct {
 	ID    string `json:"id"` // digest of the line, by which a later run replaces it
 	Why   string `json:"why"`
 	Newer bool   `json:"newer"`
+	// Oversized stands for a whole note that is too large to read.
+	Oversized bool `json:"oversized,omitempty"`
 }
+
+// Lasting reports whether no new run can replace the line.
+func (u Unreadable) Lasting() bool { return u.Newer || u.Oversized }
 
 // ParseNote reads the text of the notes on object. Blank lines, repeats and
 // remarks that do not look like a record are passed over.
@@ -39,12 +44,22 @@ func ParseNote(object, text string) Note {
 			note.Records = append(note.Records, r)
 		case err == nil:
 			note.Copied = append(note.Copied, r.Commit)
+		case strings.HasSuffix(line, lossWords+object):
+			note.Unreadable = append(note.Unreadable, Unreadable{ID: digest(line), Why: "it was lost to a damaged repository"})
 		case looksLikeRecord(line) && !namesOnlyAnother(line, object):
 			note.Unreadable = append(note.Unreadable, Unreadable{ID: digest(line), Why: err.Error(), Newer: errors.Is(err, ErrNewer)})
 		}
 	}
 	return note
 }
+
+// LossLine stands in for records on commit that are lost for good. It is
+// unreadable on purpose, so every version refuses until the work is redone.
+func LossLine(commit string, at time.Time) string {
+	return at.UTC().Format(time.RFC3339) + lossWords + commit
+}
+
+const lossWords = " evidence LOST to a damaged repository commit="
 
 // Lines yields each distinct line of a note, trimmed, in stored order.
 func Lines(text string) iter.Seq[string] {

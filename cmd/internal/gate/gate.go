@@ -64,7 +64,7 @@ func Open(ctx context.Context, ui *console.Console, req Request) (*Gate, error) 
 		return nil, err
 	} else if refsErr != nil {
 		repo.Close()
-		return nil, fmt.Errorf("%w\nRun git fsck to see the damage; git reflog <ref> has the last good value", refsErr)
+		return nil, fmt.Errorf("%w\n%s\nIf that is a branch, git reflog <ref> has its last good value", refsErr, notes.RepairHint)
 	}
 	g.Repo, g.History = repo, history.New(ctx, repo, notes.At(repo, notes.Tips(refs)...))
 	g.identity = sync.OnceValues(func() (string, error) { return repo.Identity(ctx) })

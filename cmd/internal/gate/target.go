@@ -26,6 +26,16 @@ func usualTargets() []string {
 	return []string{"refs/heads/main", "refs/heads/master", "refs/remotes/**/HEAD", "refs/remotes/**/main", "refs/remotes/**/master"}
 }
 
+// LandedTip returns the landed tip of the usual target, or "". It reads no evidence.
+func LandedTip(ctx context.Context, repo *git.Repo) (string, error) {
+	refs, err := git.Refs(ctx, usualTargets()...)
+	if err != nil {
+		return "", err
+	}
+	target, err := findTarget(ctx, repo.Config, refs, "")
+	return target.Tip(), err
+}
+
 // findTarget takes the named branch, else twoengines.target, else the remote's
 // default branch, else main, else master. refs holds the usualTargets.
 func findTarget(ctx context.Context, config git.Config, refs []git.Ref, named string) (Target, error) {

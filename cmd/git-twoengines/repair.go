@@ -1,0 +1,49 @@
+package main
+
+import (
+	"context"
+
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/notes/repair"
+	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/verdict/report"
+)
+
+type repairCmd struct {
+	Offline bool `help:"Do not ask the remotes for what is damaged."`
+	jsonFlag
+}
+
+func (c *repairCmd) Run(ctx context.Context, ui *console.Console) error {
+	repo, err := git.Open(ctx, git.Options{})
+	if err != nil {
+		return c.explain(ui, err)
+	}
+	defer repo.Close()
+	result, err := repair.Run(ctx, repo, repair.Options{
+		Offline: c.Offline, Landed: func() (string, error) { return gate.LandedTip(ctx, repo) },
+	})
+	if err != nil {
+		return c.explain(ui, err)
+	}
+	return c.print(ui, result, func() {
+		if len(result.Damaged)+len(result.Rebuilt) == 0 {
+			ui.Out.Printf("The evidence is not damaged; git fsck checks the rest of the repository.")
+			return
+		}
+		if len(result.Damaged) > 0 {
+			ui.Out.Printf("%s; %d fetched again", report.Count(len(result.Damaged), "damaged object"), result.Refetched)
+		}
+		for _, ref := range result.Rebuilt {
+			ui.Out.Printf("rebuilt %s from what can be read", report.Line(ref))
+		}
+		for _, ref := range result.Emptied {
+			ui.Out.Printf("nothing of %s could be read; git twoengines sync brings back what a remote has", report.Line(ref))
+		}
+		for _, commit := range result.Redo {
+			ui.Out.Printf("%s may have lost a record; before it merges: git twoengines run %[1]s", record.Short(commit))
+		}
+	})
+}
