@@ -38,6 +38,7 @@ func (c *completeCmd) Run(ctx context.Context, ui *console.Console, parser *kong
 	lines, err := manual.Complete(parser, map[string]manual.Source{
 		"branch":  func(string) manual.Choices { return refChoices(ctx, "", "refs/heads/") },
 		"rev":     func(typed string) manual.Choices { return revChoices(ctx, typed) },
+		"remote":  func(string) manual.Choices { return remoteChoices(ctx) },
 		"finding": func(string) manual.Choices { return findingChoices(ctx) },
 		"engine":  func(string) manual.Choices { return manual.Choices{engine.Claude: "", engine.Codex: ""} },
 		"builder": func(string) manual.Choices {
@@ -67,6 +68,19 @@ func refChoices(ctx context.Context, start string, folders ...string) manual.Cho
 	refs, _ := git.Refs(ctx, folders...)
 	for _, ref := range refs {
 		choices[start+ref.Short()] = ""
+	}
+	return choices
+}
+
+func remoteChoices(ctx context.Context) manual.Choices {
+	choices := manual.Choices{}
+	repo, err := git.Open(ctx, git.Options{})
+	if err != nil {
+		return choices
+	}
+	defer repo.Close()
+	for _, name := range repo.Config.Remotes() {
+		choices[name] = ""
 	}
 	return choices
 }

@@ -15,7 +15,7 @@ type prCmd struct {
 	Merge  bool   `help:"Merge it if its head has not moved, then verify that the merged tree is the tested one."`
 	Method string `enum:"merge,squash,rebase" default:"merge" help:"How GitHub merges: merge, squash or rebase. Only a merge keeps the gated commit."`
 	Title  string `placeholder:"TEXT" help:"The title (default: the first commit's subject)."`
-	Into   string `placeholder:"BRANCH" help:"The pull request's base (default: the target)."`
+	Into   string `placeholder:"BRANCH" predictor:"branch" help:"The pull request's base (default: the target)."`
 	jsonFlag
 }
 

@@ -58,7 +58,7 @@ func (c *sessionShowCmd) Run(ctx context.Context, ui *console.Console) error {
 	if err != nil {
 		return c.explain(ui, err)
 	}
-	return c.print(ui, one, func() { one.Print(ui.Out) })
+	return c.page(ctx, ui, one, func() { one.Print(ui.Out) })
 }
 
 type sessionSummariseCmd sessionShowCmd

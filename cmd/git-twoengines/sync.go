@@ -14,7 +14,7 @@ import (
 )
 
 type syncCmd struct {
-	Remote    string `arg:"" optional:"" help:"A remote or a URL (default: the one the branch follows, else origin)."`
+	Remote    string `arg:"" optional:"" predictor:"remote" help:"A remote or a URL (default: the one the branch follows, else origin)."`
 	All       bool   `xor:"direction" help:"Also send the evidence on commits that the remote does not have. Reviews quote code."`
 	FetchOnly bool   `xor:"direction" help:"Send nothing."`
 	jsonFlag

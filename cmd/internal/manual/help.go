@@ -4,6 +4,7 @@ package manual
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -47,6 +48,10 @@ func Help(options kong.HelpOptions, ctx *kong.Context) error {
 		if command.Hidden { // kong would print its group's heading, even over nothing
 			command.Group = ctx.Model.Children[0].Group
 		}
+	}
+	// Asked about `session`, kong would explain only its default subcommand.
+	if command := ctx.Selected(); command != nil && command.Parent.DefaultCmd == command && !slices.Contains(ctx.Args, command.Name) {
+		ctx.Path = slices.DeleteFunc(ctx.Path, func(step *kong.Path) bool { return step.Command == command })
 	}
 	if err := kong.DefaultHelpPrinter(options, ctx); err != nil {
 		return err
