@@ -39,10 +39,10 @@ func (c *Case) asksForSignatures(commit string) bool {
 	return c.history.Policy(commit).Signing.Signers != ""
 }
 
-// changesSigners passes over a file without keys, which can never land.
+// changesSigners passes over a broken policy or a file without keys, which can never land.
 func (c *Case) changesSigners(commit Commit) bool {
 	signers := c.history.Signers(commit.ID)
-	return listsKeys(signers) && !c.Cut &&
+	return listsKeys(signers) && c.history.Policy(commit.ID).Err == nil && !c.Cut &&
 		!slices.ContainsFunc(commit.Parents, func(parent string) bool { return c.history.Signers(parent) == signers })
 }
 

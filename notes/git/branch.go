@@ -14,11 +14,12 @@ func (r *Repo) FetchBranch(ctx context.Context, remote, branch string) error {
 }
 
 // PushBranch pushes exactly commit to a branch of the remote, with the user's
-// hooks. After an amend or rebase it replaces only what the local branch once held.
-func (r *Repo) PushBranch(ctx context.Context, remote, branch, commit string) error {
-	ref := BranchRef(branch)
-	_, err := r.run(ctx, call{mode: proc.Foreground, args: []string{
-		"push", "--quiet", "--no-follow-tags", "--force-with-lease=" + ref, "--force-if-includes", "--", remote, commit + ":" + ref,
-	}})
+// hooks. With replace it may drop commits, but only those the local branch once held.
+func (r *Repo) PushBranch(ctx context.Context, remote, branch, commit string, replace bool) error {
+	ref, args := BranchRef(branch), []string{"push", "--quiet", "--no-follow-tags"}
+	if replace {
+		args = append(args, "--force-with-lease="+ref, "--force-if-includes")
+	}
+	_, err := r.run(ctx, call{args: append(args, "--", remote, commit+":"+ref), mode: proc.Foreground})
 	return err
 }

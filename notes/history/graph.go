@@ -15,6 +15,7 @@ const shortBranch = 24
 func (h *History) Range(tip, commit string) verdict.Range {
 	return remember(h, h.ranges, pair{tip, commit}, func() (verdict.Range, error) {
 		commits, cut, err := h.between(tip, commit)
+		h.ahead = commits[min(len(commits), 1):]
 		r := verdict.Range{Commits: commits, Bases: boundary(commits), Cut: cut}
 		switch {
 		case slices.Contains(r.Bases, tip) || tip == commit:

@@ -9,7 +9,6 @@ import (
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/sign"
 	"example.com/git-twoengines/verdict"
-	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -26,12 +25,14 @@ type History struct {
 	ranges    map[pair]verdict.Range
 	ancestors map[pair]bool
 	changes   map[pair][]string
-	policies  map[string]*policy.File // by commit
+	policies  map[string]rules // by commit
+	ahead     []verdict.Commit // of the last range, those whose rules may be asked for next
 	parsed    *parsedPolicies
 
 	graph *graph // set during a Walk
 
-	signatures
+	signers map[string]*sign.Signers // by their text
+	seals   seals
 }
 
 type pair struct{ from, to string }
@@ -40,9 +41,8 @@ type pair struct{ from, to string }
 func New(ctx context.Context, repo *git.Repo, store *notes.Store) *History {
 	h := &History{
 		ctx: ctx, repo: repo, commits: map[string]verdict.Commit{}, ranges: map[pair]verdict.Range{},
-		ancestors: map[pair]bool{}, changes: map[pair][]string{}, policies: map[string]*policy.File{},
-		parsed:     &parsedPolicies{repo: repo, byBlob: map[string]*policy.File{}, texts: map[string]string{}},
-		signatures: newSignatures(),
+		ancestors: map[pair]bool{}, changes: map[pair][]string{}, policies: map[string]rules{},
+		parsed: newParsedPolicies(repo), signers: map[string]*sign.Signers{},
 	}
 	h.Use(store)
 	return h
@@ -50,8 +50,7 @@ func New(ctx context.Context, repo *git.Repo, store *notes.Store) *History {
 
 // Use swaps in newer evidence. What is known of commits cannot change and is kept.
 func (h *History) Use(store *notes.Store) {
-	h.store, h.notes = store, map[string]record.Note{}
-	h.seals, h.unopened = map[string]*sign.Seal{}, nil
+	h.store, h.notes, h.seals = store, map[string]record.Note{}, seals{}
 }
 
 // Store is the evidence in use.
@@ -100,7 +99,6 @@ func (h *History) Notes(objects ...string) map[string]record.Note {
 		found, h.err = h.store.Read(unread...)
 		for _, object := range unread {
 			h.notes[object] = found[object]
-			h.expectSeals(found[object])
 		}
 	}
 	return h.notes

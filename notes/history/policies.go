@@ -1,6 +1,10 @@
 package history
 
 import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
@@ -10,33 +14,50 @@ import (
 	"example.com/git-twoengines/verdict/policy"
 )
 
+// rules is a commit's policy, nil if it has none, and the signers file that it names.
+type rules struct {
+	policy  *policy.File
+	signers string
+}
+
 // Policy returns the policy file of a commit; "" has none.
 func (h *History) Policy(commit string) policy.File {
-	if commit == "" {
-		return policy.File{}
+	if file := h.rulesOf(commit).policy; file != nil {
+		return *file
 	}
-	file := remember(h, h.policies, commit, func() (*policy.File, error) {
-		found, err := h.parsed.of([]verdict.Commit{{ID: commit, Tree: commit + "^{tree}"}})
-		return found[commit].policy, err
-	})
-	if file == nil {
-		return policy.File{}
-	}
-	return *file
+	return policy.File{}
 }
 
-// parsedPolicies parses each version of the policy once. It is safe for concurrent use.
+// Signers returns the text of the signers file that the commit's policy names.
+func (h *History) Signers(commit string) string { return h.rulesOf(commit).signers }
+
+func (h *History) rulesOf(commit string) rules {
+	if known, ok := h.policies[commit]; ok || commit == "" || h.err != nil {
+		return known
+	}
+	// A decision asks about every commit of its range in turn, so the next ones are read along.
+	wanted := []verdict.Commit{{ID: commit, Tree: commit + "^{tree}"}}
+	if at := slices.IndexFunc(h.ahead[:min(len(h.ahead), largestPage)], func(c verdict.Commit) bool { return c.ID == commit }); at >= 0 {
+		end := min(at+largestPage, len(h.ahead))
+		wanted, h.ahead = h.ahead[at:end], h.ahead[end:]
+	}
+	found, err := h.parsed.of(wanted)
+	h.fail(err)
+	maps.Copy(h.policies, found)
+	return found[commit]
+}
+
+// parsedPolicies reads each version of the policy and the signers once. It is safe for concurrent use.
 type parsedPolicies struct {
-	repo   *git.Repo
-	mu     sync.Mutex
-	byBlob map[string]*policy.File
-	texts  map[string]string // of signers files, by blob
+	repo    *git.Repo
+	mu      sync.Mutex
+	byText  map[string]*policy.File
+	blobs   map[string]string
+	entries map[pair]git.Entry // by folder's tree and name
 }
 
-// rules is what a commit's top folder says about judging.
-type rules struct {
-	policy  *policy.File // nil if there is none
-	signers string       // empty unless the policy names a plain file in that folder
+func newParsedPolicies(repo *git.Repo) *parsedPolicies {
+	return &parsedPolicies{repo: repo, byText: map[string]*policy.File{}, blobs: map[string]string{}, entries: map[pair]git.Entry{}}
 }
 
 // of returns the rules of each commit by its id.
@@ -53,47 +74,54 @@ func (p *parsedPolicies) of(commits []verdict.Commit) (map[string]rules, error) 
 	defer p.mu.Unlock()
 	found := make(map[string]rules, len(commits))
 	for i, commit := range commits {
-		var r rules
-		r.policy, err = p.parse(commit.ID, trees[i].Find(policy.FileName))
-		if r.policy != nil && r.policy.Signing.Signers != "" {
-			r.signers, err = p.text(trees[i].Find(r.policy.Signing.Signers))
-		}
-		if err != nil {
+		if found[commit.ID], err = p.parse(commit.ID, trees[i]); err != nil {
 			return nil, err
 		}
-		found[commit.ID] = r
 	}
 	return found, nil
 }
 
-func (p *parsedPolicies) text(entry git.Entry) (string, error) {
-	text, read := p.texts[entry.ID]
-	if read || !entry.Mode.IsRegular() {
-		return text, nil
+func (p *parsedPolicies) parse(commit string, top git.Tree) (r rules, err error) {
+	text, found, err := p.read(commit, top, policy.FileName)
+	if !found {
+		return r, err
 	}
-	blobs, err := p.repo.Read(entry.ID)
-	if err != nil {
-		return "", err
+	if r.policy = p.byText[text]; r.policy == nil {
+		file := policy.Parse([]byte(text))
+		r.policy, p.byText[text] = &file, &file
 	}
-	p.texts[entry.ID] = string(blobs[0].Data)
-	return p.texts[entry.ID], nil
+	if signers := r.policy.Signing.Signers; signers != "" {
+		r.signers, _, err = p.read(commit, top, path.Clean(signers))
+	}
+	return r, err
 }
 
-func (p *parsedPolicies) parse(commit string, entry git.Entry) (*policy.File, error) {
+// read is Repo.ReadFile for a file that most commits leave alone: it asks git only about what is new.
+func (p *parsedPolicies) read(commit string, top git.Tree, file string) (text string, found bool, _ error) {
+	names := strings.Split(file, "/")
+	entry := top.Find(names[0])
+	for _, name := range names[1:] {
+		if !entry.IsDir() {
+			return "", false, nil
+		}
+		place := pair{entry.ID, name}
+		if _, known := p.entries[place]; !known {
+			trees, err := p.repo.Trees(entry.ID)
+			if err != nil {
+				return "", false, err
+			}
+			p.entries[place] = trees[0].Find(name)
+		}
+		entry = p.entries[place]
+	}
 	// What a link says depends on the rest of the commit.
 	link := entry.Mode == filemode.Symlink
-	if file := p.byBlob[entry.ID]; !entry.Mode.IsFile() {
-		return nil, nil
-	} else if file != nil && !link {
-		return file, nil
+	if text, known := p.blobs[entry.ID]; known && !link || !entry.Mode.IsFile() {
+		return text, entry.Mode.IsFile(), nil
 	}
-	data, found, err := p.repo.ReadFile(commit, policy.FileName)
-	if !found {
-		return nil, err
+	data, found, err := p.repo.ReadFile(commit, file)
+	if found && !link {
+		p.blobs[entry.ID] = string(data)
 	}
-	file := policy.Parse(data)
-	if !link {
-		p.byBlob[entry.ID] = &file
-	}
-	return &file, nil
+	return string(data), found, err
 }

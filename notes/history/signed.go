@@ -1,37 +1,22 @@
 package history
 
 import (
+	"maps"
 	"runtime"
 	"sync"
 	"time"
 
+	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/sign"
 	"example.com/git-twoengines/verdict/record"
 )
 
-// signatures is what is known about signed evidence. It fills only under a signing policy.
-type signatures struct {
-	signersText map[string]string        // by commit
-	signers     map[string]*sign.Signers // by their text
-	seals       map[string]*sign.Seal    // by stored line; nil if its signature is missing or does not fit
-	unopened    []record.Record
-}
+// seals holds checked signatures by record id and signature id; nil stands for
+// one that is missing or does not fit. An id is too short to stand for its
+// record here, so a seal is used only for the very bytes it was opened for.
+type seals map[pair]*sign.Seal
 
-func newSignatures() signatures {
-	return signatures{signersText: map[string]string{}, signers: map[string]*sign.Signers{}}
-}
-
-// Signers returns the text of the signers file that the commit's policy names.
-func (h *History) Signers(commit string) string {
-	file := h.Policy(commit).Signing.Signers
-	if file == "" {
-		return ""
-	}
-	return remember(h, h.signersText, commit, func() (string, error) {
-		data, _, err := h.repo.ReadFile(commit, file)
-		return string(data), err
-	})
-}
+func sealKey(r record.Record) pair { return pair{r.ID, r.Signature} }
 
 // Signed reports whether a key that the commit's signers file lists signed the
 // record. The key must be valid today or, for the past, when the record was made.
@@ -43,10 +28,13 @@ func (h *History) Signed(commit string, r record.Record, past bool) bool {
 	if past && r.Time.Before(at) {
 		at = r.Time
 	}
-	if _, opened := h.seals[r.Line()]; !opened {
-		h.openSeals(r)
+	if _, opened := h.seals[sealKey(r)]; !opened {
+		opened, err := openSeals(h.store, []*record.Record{&r})
+		h.fail(err)
+		maps.Copy(h.seals, opened)
 	}
-	return h.Lists(commit, h.seals[r.Line()], at)
+	seal := h.seals[sealKey(r)]
+	return seal.Covers(r.SignedBytes()) && h.Lists(commit, seal, at)
 }
 
 // Lists reports whether the commit's signers file allows the seal's key at the given time.
@@ -56,45 +44,45 @@ func (h *History) Lists(commit string, seal *sign.Seal, at time.Time) bool {
 	if h.err != nil {
 		return false
 	}
-	var allowed bool
-	allowed, h.err = signers.Allow(h.ctx, seal, at)
-	return allowed
+	allowed, err := signers.Allow(h.ctx, seal, at)
+	return !h.fail(err) && allowed
 }
 
-// openSeals checks the record's signature along with every other that was read
-// since the last time, so that a long history costs one read and uses all cores.
-func (h *History) openSeals(first record.Record) {
-	records := append(h.unopened, first)
-	h.unopened = nil
+// signedRecords lists the signed records on those commits that ask for signatures.
+func (e evidence) signedRecords() []*record.Record {
+	var signed []*record.Record
+	for commit, rules := range e.policies {
+		records := e.notes[commit].Records
+		for i := range records {
+			if rules.signers != "" && records[i].Signature != "" {
+				signed = append(signed, &records[i])
+			}
+		}
+	}
+	return signed
+}
+
+// openSeals checks signatures with one read and on all cores.
+func openSeals(store *notes.Store, records []*record.Record) (seals, error) {
 	ids := make([]string, len(records))
 	for i, r := range records {
 		ids[i] = r.Signature
 	}
-	armoured, err := h.store.Attachments(ids...)
-	if h.err == nil {
-		h.err = err
-	}
-	seals := make([]*sign.Seal, len(records))
+	armoured, err := store.Attachments(ids...)
+	opened := make([]*sign.Seal, len(records))
 	workers := min(runtime.GOMAXPROCS(0), len(records))
 	var group sync.WaitGroup
 	for worker := range workers {
 		group.Go(func() {
 			for i := worker; i < len(records); i += workers {
-				seals[i] = sign.Open(records[i].SignedBytes(), armoured[ids[i]])
+				opened[i] = sign.Open(records[i].SignedBytes(), armoured[ids[i]])
 			}
 		})
 	}
 	group.Wait()
+	found := make(seals, len(records))
 	for i, r := range records {
-		h.seals[r.Line()] = seals[i]
+		found[sealKey(*r)] = opened[i]
 	}
-}
-
-// expectSeals notes the signed records of a note that was just read.
-func (h *History) expectSeals(note record.Note) {
-	for _, r := range note.Records {
-		if r.Signature != "" {
-			h.unopened = append(h.unopened, r)
-		}
-	}
+	return found, err
 }

@@ -3,7 +3,7 @@ package history
 import (
 	"context"
 	"iter"
-	"slices"
+	"maps"
 	"sync"
 
 	"example.com/git-twoengines/notes/git"
@@ -29,8 +29,9 @@ type page struct {
 
 // evidence is what judging the commits of a page will ask for.
 type evidence struct {
-	notes map[string]record.Note
-	rules map[string]rules
+	notes    map[string]record.Note
+	policies map[string]rules
+	seals    seals
 }
 
 // Walk yields the selected commits, children before parents; Err says if it
@@ -121,7 +122,10 @@ func (h *History) readEvidence(commits []git.Listed) (e evidence, err error) {
 	for _, c := range commits {
 		judged = append(judged, c.Commit)
 	}
-	e.rules, err = h.parsed.of(judged)
+	if e.policies, err = h.parsed.of(judged); err != nil {
+		return e, err
+	}
+	e.seals, err = openSeals(h.store, e.signedRecords())
 	return e, err
 }
 
@@ -133,31 +137,22 @@ func (h *History) learn(p *page) {
 	h.fail(err)
 	for _, c := range p.commits {
 		h.notes[c.ID], h.notes[c.Tree] = e.notes[c.ID], e.notes[c.Tree]
-		h.expectSeals(e.notes[c.ID])
 	}
-	for commit, r := range e.rules {
-		if h.policies[commit] = r.policy; r.signers != "" {
-			h.signersText[commit] = r.signers
-		}
-	}
+	maps.Copy(h.policies, e.policies)
+	maps.Copy(h.seals, e.seals)
 }
 
 func (h *History) forget(p *page) {
 	for _, c := range p.commits {
 		for _, r := range h.notes[c.ID].Records {
 			if r.Signature != "" {
-				delete(h.seals, r.Line())
+				delete(h.seals, sealKey(r))
 			}
 		}
 		delete(h.notes, c.ID)
 		delete(h.notes, c.Tree)
 		delete(h.policies, c.ID)
-		delete(h.signersText, c.ID)
 	}
-	h.unopened = slices.DeleteFunc(h.unopened, func(r record.Record) bool {
-		_, kept := h.notes[r.Commit]
-		return !kept
-	})
 	clear(h.ranges)
 	clear(h.changes)
 }

@@ -29,6 +29,9 @@ func Open(message string, armoured []byte) *Seal {
 	return &Seal{message: message, signature: signature, key: string(signature.PublicKey.Marshal())}
 }
 
+// Covers reports whether there is a seal, and it is on message.
+func (s *Seal) Covers(message string) bool { return s != nil && s.message == message }
+
 // Signers is an OpenSSH allowed_signers file. It is not safe for concurrent use.
 type Signers struct {
 	repo    *git.Repo

@@ -127,10 +127,15 @@ func (s *submission) fetchTarget(ctx context.Context) (string, error) {
 
 // push sends the branch first: evidence must not reveal a commit that is then turned down.
 func (s *submission) push(ctx context.Context, peer *remote.Remote) error {
-	if err := s.Repo.PushBranch(ctx, s.Target.Remote, s.branch, s.Decision.Commit); err != nil {
+	pushed, err := s.Repo.ResolveCommit(git.TrackingRef(s.Target.Remote, s.branch))
+	if err != nil {
+		return err
+	}
+	rewritten := pushed != "" && !s.History.IsAncestor(pushed, s.Decision.Commit)
+	if err := s.Repo.PushBranch(ctx, s.Target.Remote, s.branch, s.Decision.Commit, rewritten); err != nil {
 		return fmt.Errorf("%w\nIf someone else pushed to %s: git pull --rebase %s %[2]s && git twoengines run", err, s.branch, s.Target.Remote)
 	}
-	_, err := peer.Sync(ctx, remote.Options{Receiving: map[string]string{git.BranchRef(s.branch): s.Decision.Commit}})
+	_, err = peer.Sync(ctx, remote.Options{Receiving: map[string]string{git.BranchRef(s.branch): s.Decision.Commit}})
 	return err
 }
 
