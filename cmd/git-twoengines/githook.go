@@ -58,6 +58,7 @@ func (c *prePushCmd) share(ctx context.Context, ui *console.Console, repo *git.R
 	}
 	// Moving the remote's notes now would make such a push fail.
 	if slices.ContainsFunc(updates, func(u remote.Update) bool { return u.Ref == notes.Ref }) {
+		ui.Notef("twoengines: this push names %s, which also holds the reviews of private branches; git twoengines sync leaves those out", notes.Ref)
 		return nil
 	}
 	command, err := remote.RunningPush(ctx)

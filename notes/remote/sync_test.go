@@ -123,7 +123,7 @@ func newClone(t testing.TB, times []int64) (dir string, commits []string) {
 }
 
 func TestACommitFromAFastClockIsKnownToBePublished(t *testing.T) {
-	times := []int64{1_700_000_000, 1_700_090_000}
+	times := []int64{1_700_080_000, 1_700_090_000}
 	for i := range int64(20) {
 		times = append(times, 1_700_000_100+i)
 	}
