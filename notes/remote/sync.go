@@ -32,7 +32,7 @@ type Result struct {
 }
 
 func (r *Result) passOver(objects []string) {
-	r.Oversized = slices.Compact(slices.Sorted(slices.Values(append(r.Oversized, objects...))))
+	r.Oversized = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Oversized, objects))))
 }
 
 // Sync takes in the remote's evidence, then sends it what it lacks and may have.
@@ -176,6 +176,7 @@ func (p peer) attempt(ctx context.Context, advertised map[string]string, opts Op
 // fetch brings the tracking ref to the peer's tip. What it held is taken in
 // first, since the peer may have lost some of it.
 func (p peer) fetch(ctx context.Context, now tips, tip string, result *Result) (tips, error) {
+	oversized := result.Oversized
 	now, err := p.takeIn(ctx, now, result)
 	if errors.Is(err, errNotNotes) {
 		now.Remote, err = "", nil // the peer may be repaired by now
@@ -183,6 +184,7 @@ func (p peer) fetch(ctx context.Context, now tips, tip string, result *Result) (
 	if now.Remote == tip || err != nil {
 		return now, backoff.Permanent(err)
 	}
+	result.Oversized = oversized // only what the peer still has is worth a warning
 	if tip == "" {
 		return tips{Local: now.Local}, p.repo.SetTrackingRef(ctx, p.tracking, "")
 	}

@@ -18,6 +18,7 @@ func TakeIn(ctx context.Context, repo *git.Repo, tracking string, fetched ...str
 	now, _, err := p.look(ctx)
 	for _, now.Remote = range fetched {
 		if err == nil {
+			result.Oversized = nil // only what the remote still has is worth a warning
 			now, err = p.takeIn(ctx, now, &result)
 		}
 	}
