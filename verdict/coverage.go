@@ -28,12 +28,21 @@ type coverage struct {
 	*Case
 	waivers []record.Record
 	known   map[string]accepted
+	onBase  map[string]bool // nil until containsMergeBase has worked it out
 }
 
 // accepted is the chain of reviews from a commit back to the merge base, or why there is none.
 type accepted struct {
-	reviews []record.Record
+	reviews []record.Record // of the commit itself
+	before  *accepted
 	whyNot  *Problem
+}
+
+func (a *accepted) chain() (reviews []record.Record) {
+	for ; a != nil; a = a.before {
+		reviews = append(reviews, a.reviews...)
+	}
+	return reviews
 }
 
 func (c *Case) coverage() *coverage {
@@ -72,7 +81,7 @@ func (c *coverage) judge(commit string) accepted {
 		}
 		before := c.leadsTo(base, commit)
 		if whyNot = before.whyNot; whyNot == nil {
-			return accepted{reviews: slices.Concat(byBase[base], before.reviews)}
+			return accepted{reviews: byBase[base], before: &before}
 		}
 	}
 	return accepted{whyNot: whyNot}
@@ -129,7 +138,7 @@ func (c *coverage) leadsTo(base, commit string) accepted {
 	switch {
 	case base == mergeBase:
 		return accepted{}
-	case inRange && base != commit && c.reaches(commit, base) && (mergeBase == "" || c.reaches(base, mergeBase)):
+	case inRange && base != commit && c.reaches(commit, base) && (mergeBase == "" || c.containsMergeBase(base)):
 		if before := c.of(base); before.whyNot == nil {
 			return before
 		}
@@ -147,6 +156,18 @@ func (c *coverage) leadsTo(base, commit string) accepted {
 		return accepted{}
 	}
 	return refuse("not where this commit leaves %s (%s)", c.Target, describeBase(mergeBase))
+}
+
+// containsMergeBase answers for the whole range at once: a chain of reviews asks at every link.
+func (c *coverage) containsMergeBase(commit string) bool {
+	if c.onBase == nil {
+		c.onBase = make(map[string]bool, len(c.Commits)+1)
+		c.onBase[c.MergeBase()] = true
+		for _, next := range slices.Backward(c.Commits) {
+			c.onBase[next.ID] = slices.ContainsFunc(next.Parents, func(parent string) bool { return c.onBase[parent] })
+		}
+	}
+	return c.onBase[commit]
 }
 
 func describeBase(base string) string {

@@ -209,7 +209,7 @@ func (c *Case) decideFindings(d *Decision) {
 func (c *Case) decideReview(d *Decision) {
 	coverage := c.coverage()
 	result := coverage.of(c.Commit)
-	d.Reviews = result.reviews
+	d.Reviews = result.chain()
 	if result.whyNot == nil {
 		return
 	}
