@@ -3,7 +3,7 @@ LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 # Property tests try the same cases on every run.
 export RAPID_SEED ?= 1
 
-.PHONY: build demo test race fuzz soak test-new-git e2e lint install uninstall cross dist
+.PHONY: bench build demo test race fuzz soak test-new-git e2e lint install uninstall cross dist
 
 PLATFORMS := $(foreach os,linux darwin windows,$(os)-amd64 $(os)-arm64)
 
@@ -32,6 +32,11 @@ fuzz:
 	targets=$$(go test -list '^Fuzz' ./...) && echo "$$targets" | \
 		awk '/^Fuzz/ { names[++n] = $$1 } /^ok/ { for (; n; n--) print "-fuzz=^" names[n] "$$", $$2 }' | \
 		xargs -t -L1 go test -run '^$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
+
+# BENCH='-only files' runs one suite.
+bench: build
+	PATH="$(CURDIR)/.build:$$PATH" go run ./cmd/internal/bench $(BENCH)
+	$(if $(BENCH),,go test -run '^$$' -bench 'IdleHook|MillionLines|Dual' -p 1 ./cmd/git-twoengines ./runner/testcount ./runner/review)
 
 SEED ?= 1
 

@@ -59,12 +59,18 @@ func (l *lab) shell(dir, script string) {
 	}
 }
 
-// repository returns a fresh copy of a fixture, on a gated branch one commit ahead of main.
-func (l *lab) repository(spec fixture.Spec) string {
+// generate returns a fixture that nothing may change.
+func (l *lab) generate(spec fixture.Spec) string {
 	pristine := filepath.Join(l.fixtures, strings.NewReplacer(" ", "-", "{", "", "}", "").Replace(fmt.Sprint("fixture", spec)))
 	if _, err := os.Stat(pristine); err != nil && l.err == nil {
 		l.err = fixture.Generate(l.ctx, pristine, spec)
 	}
+	return pristine
+}
+
+// repository returns a fresh copy of a fixture, on a gated branch one commit ahead of main.
+func (l *lab) repository(spec fixture.Spec) string {
+	pristine := l.generate(spec)
 	dir, err := os.MkdirTemp(l.scratch, "repo-")
 	if l.err == nil {
 		l.err = err

@@ -36,7 +36,10 @@ func run(only, keep string) error {
 	for _, suite := range []struct {
 		name string
 		run  func(*lab)
-	}{{"files", files}, {"notes", manyNotes}, {"history", history}, {"sharing", sharing}, {"commands", commands}, {"overlap", overlap}} {
+	}{
+		{"files", files}, {"notes", manyNotes}, {"history", history}, {"signatures", signatures},
+		{"sharing", sharing}, {"commands", commands}, {"overlap", overlap},
+	} {
 		if strings.Contains(suite.name, only) && l.err == nil {
 			fmt.Printf("\n### %s\n\n| Work | Time | Baseline | Its time | Ratio |\n|---|--:|---|--:|--:|\n", suite.name)
 			suite.run(l)

@@ -38,7 +38,7 @@ func manyNotes(l *lab) {
 func history(l *lab) {
 	for _, spec := range []fixture.Spec{{Commits: 1_000}, {Commits: 10_000}, {Commits: 10_000, Mixed: true}, {Commits: 100_000}} {
 		spec.Files = 200
-		dir, size := l.repository(spec), fmt.Sprintf("%d commits", spec.Commits)
+		dir, size := l.generate(spec), fmt.Sprintf("%d commits", spec.Commits)
 		if spec.Mixed {
 			size += " with merges and rounds"
 		}
@@ -47,6 +47,12 @@ func history(l *lab) {
 				"`git log --notes`", work{dir: dir, command: "git log --notes=twoengines main"})
 		}
 	}
+}
+
+func signatures(l *lab) {
+	const audit = "git twoengines audit main"
+	signed, unsigned := l.generate(fixture.Spec{Commits: 1_000, Files: 200, Signed: true}), l.generate(fixture.Spec{Commits: 1_000, Files: 200})
+	l.compare("`audit`, 1000 signed landings", work{dir: signed, command: audit}, "the same, unsigned", work{dir: unsigned, command: audit})
 }
 
 func sharing(l *lab) {
