@@ -1,0 +1,120 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"example.com/git-twoengines/runner/proc"
+)
+
+const pluginID = "twoengines@twoengines"
+
+// DiagnoseCodexPlugin reports whether Codex has our plugin, and what would keep
+// a challenger session there from working. gitDir is empty outside a repository.
+func DiagnoseCodexPlugin(ctx context.Context, gitDir string) (installed bool, problems []Problem) {
+	var config struct {
+		Plugins map[string]struct{ Enabled bool }
+		Sandbox string `toml:"sandbox_mode"`
+		Write   struct {
+			Roots []string `toml:"writable_roots"`
+		} `toml:"sandbox_workspace_write"`
+	}
+	home, _ := os.UserHomeDir()
+	file := filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml")
+	if _, err := toml.DecodeFile(file, &config); err != nil || !config.Plugins[pluginID].Enabled || !proc.Installed(Codex) {
+		return false, nil
+	}
+	if gitDir != "" && config.Sandbox != "danger-full-access" &&
+		!slices.ContainsFunc(config.Write.Roots, func(root string) bool { return filepath.Clean(root) == filepath.Clean(gitDir) }) {
+		problems = append(problems, Problem{
+			What: "Codex's sandbox keeps .git read-only, so each commit needs your approval", Warning: true,
+			Fix: fmt.Sprintf("start codex with --add-dir %q, or list that under sandbox_workspace_write.writable_roots in %s", gitDir, file),
+		})
+	}
+	const trust = "start codex, type /hooks, and trust the hooks of " + pluginID
+	switch skipped, total, err := untrustedHooks(ctx); {
+	case err != nil:
+		problems = append(problems, Problem{What: "Codex did not say whether it trusts the plugin's hooks: " + err.Error(), Fix: trust, Warning: true})
+	case total == 0:
+		problems = append(problems, Problem{What: "Codex loads none of the plugin's hooks", Fix: "switch its hooks feature on, and run: codex plugin add " + pluginID})
+	case skipped > 0:
+		problems = append(problems, Problem{What: fmt.Sprintf("Codex skips %d of the plugin's %d hooks, which are untrusted, changed or switched off", skipped, total), Fix: trust})
+	}
+	return true, problems
+}
+
+// untrustedHooks asks Codex's app server, which alone can compare the hashes.
+func untrustedHooks(ctx context.Context) (skipped, total int, err error) {
+	dir, remove, err := scratchDir(ctx, probeTimeout)
+	if err != nil {
+		return 0, 0, err
+	}
+	defer remove()
+	// It drops unanswered requests when its input ends, so that stays open.
+	stdin, requests, err := os.Pipe()
+	if err != nil {
+		return 0, 0, err
+	}
+	defer stdin.Close()
+	defer requests.Close()
+	if _, err := requests.WriteString(`{"id":1,"method":"initialize","params":{"clientInfo":{"name":"git-twoengines","version":"1"}}}
+{"method":"initialized"}
+{"id":2,"method":"hooks/list","params":{}}
+`); err != nil {
+		return 0, 0, err
+	}
+	listing := hookListing{done: func() { _ = requests.Close() }}
+	stderr, err := run(ctx, proc.Cmd{
+		Name: Codex, Args: []string{"app-server"}, Dir: dir, Env: reviewerEnviron(), Stdin: stdin, Stdout: &listing, Timeout: probeTimeout,
+	}, maxAnswer)
+	if listing.Result == nil {
+		return 0, 0, failure("codex app-server", cmp.Or(err, errors.New("it listed no hooks")), stderr)
+	}
+	for _, folder := range listing.Result.Data {
+		for _, hook := range folder.Hooks {
+			if !strings.HasPrefix(hook.Key, pluginID) {
+				continue
+			}
+			if total++; !hook.Enabled || hook.TrustStatus != "trusted" && hook.TrustStatus != "managed" {
+				skipped++
+			}
+		}
+	}
+	return skipped, total, nil
+}
+
+// hookListing picks the answer to hooks/list from the app server's lines.
+type hookListing struct {
+	Result *struct {
+		Data []struct {
+			Hooks []struct {
+				Key, TrustStatus string
+				Enabled          bool
+			}
+		}
+	}
+	pending string
+	done    func()
+}
+
+func (l *hookListing) Write(p []byte) (int, error) {
+	lines := strings.Split(l.pending+string(p), "\n")
+	l.pending = lines[len(lines)-1]
+	for _, line := range lines[:len(lines)-1] {
+		var answer struct{ ID int }
+		if json.Unmarshal([]byte(line), &answer) == nil && answer.ID == 2 {
+			_ = json.Unmarshal([]byte(line), l) // an error leaves no Result
+			l.done()
+		}
+	}
+	return len(p), nil
+}
