@@ -76,6 +76,7 @@ func run(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	ui := console.Standard()
+	ui.Out.ToAgent, ui.Err.ToAgent = inAgentShell(), inAgentShell()
 	err := dispatch(ctx, ui, args)
 	if err == nil {
 		return 0

@@ -44,7 +44,7 @@ func (p Printer) Decision(d verdict.Decision) {
 	}
 	for _, problem := range d.Problems {
 		p.Printf("  %s %s", p.bad("-"), Line(problem.What))
-		p.indented("      ", problem.Next)
+		p.indented("      ", p.advice(problem.Next))
 	}
 	for _, notice := range d.Notices {
 		p.Printf("  %s %s", p.warn("note:"), Line(notice))

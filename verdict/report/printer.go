@@ -22,6 +22,8 @@ import (
 type Printer struct {
 	W     io.Writer
 	Color bool
+	// ToAgent leaves out advice that only a person may follow.
+	ToAgent bool
 }
 
 // Printf writes a line of our own making; its arguments must be safe already.
@@ -49,8 +51,15 @@ func (p Printer) Error(err error) {
 	cause, hints, hasHints := strings.Cut(strings.TrimSpace(err.Error()), "\n")
 	p.Printf("%s %s", p.bad("twoengines:"), Line(cause))
 	if hasHints {
-		p.indented("  ", hints)
+		p.indented("  ", p.advice(hints))
 	}
+}
+
+func (p Printer) advice(next string) string {
+	if p.ToAgent && strings.Contains(next, "git twoengines waive") {
+		return "undo the cause; if it is meant, tell the person, who sees the way on with git twoengines check"
+	}
+	return next
 }
 
 func (p Printer) indented(indent, text string) {

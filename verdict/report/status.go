@@ -54,6 +54,6 @@ func (p Printer) Status(s Status) {
 		p.Printf("Background run on %s, started %s: %s", Line(record.Short(run.Commit)), run.Started.Format("2006-01-02 15:04"), run.State)
 	}
 	if s.Next != "" {
-		p.indented("", "Next: "+s.Next)
+		p.indented("", "Next: "+p.advice(s.Next))
 	}
 }

@@ -25,6 +25,9 @@ type Made struct {
 // that hold work of the builder's. Whoever wrote a commit also wrote its
 // amended, squashed or rebased form.
 func (g *Gate) Attribute(ctx context.Context, builder string, made []Made) (own []string, err error) {
+	if _, err := g.parseBuilders(builder); err != nil {
+		return nil, err
+	}
 	e, err := g.newEntry()
 	if err != nil {
 		return nil, err

@@ -64,23 +64,25 @@ func (c *call) afterCommand(ctx context.Context) (err error) {
 // catchUp ends the event's command, or at a stop all of them, and reviews the
 // commits that the builder made meanwhile.
 func (c *call) catchUp(ctx context.Context, p *place) error {
-	var before *tree
+	var before tree
+	announced := false
 	if err := p.update(ctx, func(w *watch) {
 		if t := w.Trees[p.Root]; t != nil {
-			before = new(*t)
+			before, announced = *t, len(t.Running) > 0
 		}
 		t := p.mark(w)
 		t.Running = slices.DeleteFunc(t.Running, func(id string) bool { return c.Name == stop || id == c.ToolUse && !c.Input.Background })
 	}); err != nil {
 		return err
 	}
-	var since window
-	if _, commits := c.script.find("commit"); before != nil {
-		since = window{head: before.Head, start: before.Seen}
-	} else if commits { // in a work tree that this very command made
-		since = window{lastOnly: true, start: time.Now().Add(-10 * time.Minute)}
-	} else {
-		return nil
+	since := window{head: before.Head, start: before.Seen}
+	// The command went somewhere that was not foreseen, or made this work tree.
+	// Others may have committed here since it was last seen.
+	if !announced {
+		if _, commits := c.script.find("commit"); !commits {
+			return nil
+		}
+		since.lastOnly, since.start = true, time.Now().Add(-10*time.Minute)
 	}
 	if p.Head.Commit == "" || p.Head.Commit == since.head {
 		return nil

@@ -14,7 +14,7 @@ import (
 type window struct {
 	head     string // where HEAD was at the start; empty if unborn
 	start    time.Time
-	lastOnly bool // head is not known, so only the last move counts
+	lastOnly bool // when it began is not known, so only the last move counts
 }
 
 // deed is what a move of HEAD says about the commit it went to.
