@@ -64,14 +64,14 @@ func (w *world) add(n int, r record.Record) record.Record {
 }
 
 // test records a run that saw what the case had.
-func (w *world) test(saw *verdict.Case, result record.Result) record.Record {
+func (w *world) test(saw *verdict.Case, result record.Result) {
 	r := record.Record{Kind: record.KindTest, Result: result, Run: &record.Run{Command: "t"}}
 	r.Replaces = saw.Replaced(r)
-	return w.add(w.head(), r)
+	w.add(w.head(), r)
 }
 
 // review records a review of base..n that raised the given titles, as the gate does.
-func (w *world) review(base, n int, engine string, titles ...string) verdict.Round {
+func (w *world) review(base, n int, engine string, titles ...string) {
 	var raised []record.Finding
 	for _, title := range titles {
 		raised = append(raised, record.Finding{Severity: record.Blocker, Blocks: true, File: "f", Title: title})
@@ -91,7 +91,6 @@ func (w *world) review(base, n int, engine string, titles ...string) verdict.Rou
 		}
 	}
 	w.add(n, r)
-	return round
 }
 
 func (w *world) index(id string) int {

@@ -70,10 +70,11 @@ func (r *Repo) Close() {
 	if r.objects != nil {
 		r.objects.close()
 	}
-	r.cancel()
+	// A git status that is stopped at the wrong moment leaves index.lock behind.
 	if r.early != nil {
 		<-r.early
 	}
+	r.cancel()
 }
 
 var headQuestion = [...]string{"--revs-only", "HEAD", "--symbolic-full-name", "HEAD"}
