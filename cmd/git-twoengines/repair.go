@@ -42,6 +42,9 @@ func (c *repairCmd) Run(ctx context.Context, ui *console.Console) error {
 		for _, ref := range result.Emptied {
 			ui.Out.Printf("nothing of %s could be read; git twoengines sync brings back what a remote has", report.Line(ref))
 		}
+		if result.CorruptPack {
+			ui.Out.Printf("a pack file is corrupt; to drop what nothing refers to and fetch sound copies: git gc --prune=now && git twoengines sync")
+		}
 		for _, commit := range result.Redo {
 			ui.Out.Printf("%s may have lost a record; before it merges: git twoengines run %[1]s", record.Short(commit))
 		}

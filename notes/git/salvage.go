@@ -79,6 +79,12 @@ func (r *Repo) SetAside(ids []string) error {
 	return nil
 }
 
+// Holds reports whether git has a place for the object, however unreadable.
+func (r *Repo) Holds(ctx context.Context, id string) bool {
+	_, err := r.ask(ctx, "cat-file", "-e", id)
+	return err == nil
+}
+
 // Refetch fetches every object of a remote's ref, also those that this clone seems to have. It moves no ref.
 func (r *Repo) Refetch(ctx context.Context, remote, ref string) error {
 	_, err := r.talk(ctx, nil, append(bareFetch[:], "--refetch", "--", remote, ref)...)
@@ -138,7 +144,9 @@ func (r *Repo) ReplaceRef(ctx context.Context, ref Ref, id string) error {
 			return err
 		}
 	}
-	if err := r.UpdateRef(ctx, ref.Name, id, ref.ID, "twoengines repair"); err != nil {
+	// Our own hook would wait for the lock that a repair holds.
+	move := call{args: []string{"update-ref", ref.Name, id, ref.ID}, config: append(durable[:], noHooks), mode: proc.Brief}
+	if _, err := r.run(ctx, move); err != nil {
 		return err
 	}
 	if _, err := r.ask(ctx, "reflog", "exists", ref.Name); err != nil {

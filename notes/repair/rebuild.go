@@ -65,7 +65,7 @@ func replace(ctx context.Context, repo *git.Repo, ref git.Ref, request git.Commi
 	if request.Parent, err = repo.BuildCommit(ctx, request); err != nil {
 		return err
 	}
-	if err := repo.ReplaceRef(ctx, ref, request.Parent); err != nil {
+	if err := repo.ReplaceRef(ctx, ref, request.Parent); err != nil || ref.Name != notes.Ref {
 		return err
 	}
 	request.Files = nil // an empty commit starts the ref's log again, which the next repair may need

@@ -30,6 +30,8 @@ type Result struct {
 	Rebuilt   []string `json:"rebuilt"`   // refs
 	Emptied   []string `json:"emptied"`   // those of them of which nothing could be read
 	Redo      []string `json:"redo"`      // commits that may have lost a record
+	// CorruptPack means that damage remains in a pack, where it hides any copy that is fetched.
+	CorruptPack bool `json:"corrupt_pack"`
 }
 
 // Run repairs the local evidence and every fetched copy.
@@ -73,7 +75,9 @@ func Run(ctx context.Context, repo *git.Repo, opts Options) (Result, error) {
 	if err := remote.ForgetProgress(repo); err != nil || found.sound() {
 		return result, err
 	}
-	return result, found.rebuild(ctx, repo, opts, &result)
+	result.CorruptPack = slices.ContainsFunc(result.Damaged, func(id string) bool { return found.damaged[id] && repo.Holds(ctx, id) })
+	err = found.rebuild(ctx, repo, opts, &result)
+	return result, err
 }
 
 // findings is the state of every ref that holds evidence.
