@@ -38,6 +38,8 @@ type Dirt struct {
 // Inspection is a work tree at one moment.
 type Inspection struct {
 	Dirt []Dirt
+	// Lock is a lock file that would keep git from clearing the dirt away, if there is one.
+	Lock string
 
 	began   time.Time
 	indexes []index
@@ -95,7 +97,11 @@ func (r *Repo) Inspect(ctx context.Context) (Inspection, error) {
 	if !scanned || len(overrides) > 0 {
 		result = r.scan(ctx, overrides)
 	}
-	return inspect(ctx, r.Root, result, overrides)
+	in, err := inspect(ctx, r.Root, result, overrides)
+	if lock := filepath.Join(r.GitDir, "index.lock"); len(in.Dirt) > 0 && exists(lock) {
+		in.Lock = lock
+	}
+	return in, err
 }
 
 func inspect(ctx context.Context, root string, result scanResult, overrides []string) (Inspection, error) {

@@ -115,6 +115,9 @@ func inspect(ctx context.Context, tree workTree) (git.Inspection, *verdict.Probl
 		}
 	}
 	slices.Sort(next)
+	if in.Lock != "" { // git stash would fail without a word
+		next = slices.Insert(next, 0, git.Locked(in.Lock).Error())
+	}
 	return in, &verdict.Problem{
 		Code: verdict.Dirty, What: "the files are not exactly the commit (" + describeDirt(in.Dirt) + ")",
 		Next: strings.Join(slices.Compact(next), "\n") + "\nor leave them out of it with --isolated",
