@@ -136,11 +136,12 @@ func Start(ctx context.Context, c Cmd) (*Child, error) {
 
 	var group *group
 	output, err := relayOutput(cmd)
-	defer output.started()
 	if err == nil {
 		group, err = startInGroup(cmd, c.Mode)
 	}
+	output.started()
 	if err != nil {
+		_ = output.finish()
 		if cause := context.Cause(ctx); cause != nil {
 			err = cause
 		}

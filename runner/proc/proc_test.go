@@ -4,6 +4,7 @@ package proc_test
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -71,6 +72,15 @@ func TestMissingProgram(t *testing.T) {
 	err := proc.Run(t.Context(), proc.Cmd{Name: "no-such-program", Timeout: patience})
 	if !errors.Is(err, proc.ErrNotFound) || proc.Status(err) != -1 || proc.Installed("no-such-program") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// Under the race detector, this fails if output is still being copied when Run returns.
+func TestFailedStartLetsGoOfOutput(t *testing.T) {
+	var output bytes.Buffer
+	err := proc.Run(t.Context(), proc.Cmd{Name: "/no/such/program", Stdout: &output, Timeout: patience, Mode: proc.Brief})
+	if err == nil || output.String() != "" {
+		t.Errorf("got %v and %q, want an error and no output", err, output.String())
 	}
 }
 
