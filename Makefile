@@ -25,13 +25,14 @@ test:
 race:
 	GORACE="atexit_sleep_ms=0 halt_on_error=1" go test -race -timeout 20m ./...
 
-FUZZTIME ?= 5s
+# A count, since go test can take the end of a duration for a failure.
+FUZZTIME ?= 50000x
 
 # go test fuzzes one target at a time, and lists a package's name after its targets.
 fuzz:
 	targets=$$(go test -list '^Fuzz' ./...) && echo "$$targets" | \
 		awk '/^Fuzz/ { names[++n] = $$1 } /^ok/ { for (; n; n--) print "-fuzz=^" names[n] "$$", $$2 }' | \
-		xargs -t -L1 go test -run '^$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
+		xargs -t -L1 go test -run '^$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 100x
 
 # BENCH='-only files' runs one suite.
 bench: build
