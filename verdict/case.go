@@ -13,6 +13,12 @@ type Question struct {
 	Tip    string // the landed tip; empty if the target does not exist yet
 	Local  string // the local target branch, if it exists
 
+	// Unfetched names the remote if this clone leaves the target out of its
+	// fetches, so that an empty Tip does not mean a first push.
+	Unfetched string
+	// Unpublished means that the commit is the tip of a target that no remote has.
+	Unpublished bool
+
 	// For messages and the commands they suggest.
 	Target string
 	Rev    string // empty if the commit is checked out
@@ -125,7 +131,7 @@ func (c *Case) records(object string, kind record.Kind) []record.Record {
 	for i := range all {
 		r := &all[i]
 		switch {
-		case r.Kind != kind:
+		case r.Kind != kind || c.past && r.NotFor != "" && r.NotFor == c.Target:
 		case !c.past || r.Tip == c.Tip || r.Tip == "" || !c.history.IsAncestor(c.Commit, r.Tip):
 			if kept == nil {
 				kept = all[i : i+1 : i+1] // usually the only one, so not copied

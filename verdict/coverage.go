@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -94,18 +95,36 @@ func (c *coverage) blocked(commit string) bool {
 // flaw says why a review cannot count, whatever it covers.
 func (c *Case) flaw(review record.Record) *Problem {
 	next := c.command("review")
-	// A landing that no policy came before may have used the local target's exclusions.
-	rulesKnown := !c.past || c.Source == LandedPolicy
+	allowed := c.Policy.Review.Exclude
+	if c.Source == OwnPolicy {
+		// They came from the local target, which holds the commit by now.
+		allowed = c.history.Policy(c.Commit).Review.Exclude
+	}
 	switch rules := review.Review.ExcludeRules; {
 	case !c.Trusted(review):
 		return problem(NoReview, signingFix+next, "the review is not signed by a listed key")
 	case len(c.allowedEngines(review)) == 0:
 		return problem(NoReview, next, "the review is by %s, and the policy takes only %s",
 			strings.Join(review.Review.Engines, " and "), strings.Join(c.Policy.Review.Engines, ", "))
-	case len(rules) > 0 && rulesKnown && !slices.Equal(rules, c.Policy.Review.Exclude):
+	case c.unlandedRules(review):
+		return problem(NoReview, next, "the review was made under rules that have not landed on %s", c.Target)
+	case len(rules) > 0 && !slices.Equal(rules, allowed):
 		return problem(NoReview, next, "the review left out files under other exclusions than the policy's")
 	}
 	return nil
+}
+
+// unlandedRules reports whether the range itself wrote the reviewer's rules: under
+// a waiver that no longer stands, or as the target of a stacked branch (rule 10).
+func (c *Case) unlandedRules(review record.Record) bool {
+	if review.Review.OwnRules {
+		return waiverOf(c.standingWaivers(c.records(review.Commit, record.KindWaiver)), record.WaivePolicy) == nil
+	}
+	if _, stacked := c.inRange[review.Tip]; !stacked || c.Tip == "" {
+		return false
+	}
+	files := slices.Concat(policy.AgentRules(), []string{policy.FileName}, c.Policy.Review.Rules)
+	return slices.ContainsFunc(c.history.Changed(c.MergeBase(), review.Tip), func(path string) bool { return slices.Contains(files, path) })
 }
 
 // lacksEngine says what reviews of one range lack: each builder's work needs an engine other than itself.

@@ -61,26 +61,39 @@ func DecideLanded(h History, q Question) (Decision, error) {
 	records := h.Notes(q.Commit)[q.Commit].Records
 	var tips []string
 	for _, r := range records {
-		if r.Tip != q.Commit && r.Kind != record.KindBuilt {
+		if r.Tip != q.Commit && r.Kind != record.KindBuilt && (r.NotFor == "" || r.NotFor != q.Target) {
 			tips = append(tips, r.Tip)
 		}
 	}
 	slices.Sort(tips)
 
 	var best Decision
-	for _, tip := range slices.Compact(tips) {
+	tips = slices.Compact(tips)
+	for i := 0; i < len(tips); i++ {
+		tip := tips[i]
 		if tip != "" && !h.IsAncestor(tip, q.Commit) {
 			continue
 		}
 		then := q
-		then.Tip, then.Local = tip, tip
+		if then.Tip, then.Local = tip, tip; q.Unpublished && tip != "" {
+			then.Flags = strings.TrimSpace(q.Flags + " --base " + record.Short(tip))
+		}
+		for _, earlier := range stackedOn(h, tip) {
+			if !slices.Contains(tips, earlier) {
+				tips = append(tips, earlier)
+			}
+		}
 		if d := open(h, then, true).decide(); best.Covers == nil || d.betterThan(best) {
 			best = d
 		}
 	}
 	if best.Covers == nil {
 		best = Decision{Commit: q.Commit, Target: q.Target, Policy: NoPolicy}
-		best.Refuse(problem(BadRange, "git twoengines audit <range> shows whether a later landing covers it; for new work, commit on a branch",
+		next := "git twoengines audit <range> shows whether a later landing covers it; for new work, commit on a branch"
+		if q.Unpublished {
+			next = "commit on a branch, or name the last commit that needs no review: git twoengines run --base <commit>"
+		}
+		best.Refuse(problem(BadRange, next,
 			"%s is already on %s, so the range is empty, and it has no review from before it landed", record.Short(q.Commit), q.Target))
 	}
 	best.Landed = true
@@ -90,6 +103,22 @@ func DecideLanded(h History, q Question) (Decision, error) {
 		best.Notices = append(best.Notices, "a run after it landed went against it; see git twoengines show "+record.Short(q.Commit))
 	}
 	return finish(h, best)
+}
+
+// stackedOn lists the tips that a commit's reviews name if it was only reviewed.
+// It is then no landing itself, and the one built on it brought it along.
+func stackedOn(h History, commit string) (tips []string) {
+	if commit == "" {
+		return nil
+	}
+	for _, r := range h.Notes(commit)[commit].Records {
+		if r.Kind == record.KindTest {
+			return nil
+		} else if r.Kind == record.KindReview && r.Tip != commit {
+			tips = append(tips, r.Tip)
+		}
+	}
+	return tips
 }
 
 func (d *Decision) betterThan(other Decision) bool {
@@ -147,7 +176,7 @@ func (c *Case) decide() Decision {
 		d.Notices = append(d.Notices, fmt.Sprintf("%s does not exist yet, so the whole tree is the change; "+
 			"if you land on another branch: git config twoengines.target <branch>", c.Target))
 	} else if c.Tip != d.Base {
-		d.Notices = append(d.Notices, c.Target+" has moved on, so a fast-forward needs a rebase and fresh evidence")
+		d.Notices = append(d.Notices, c.Target+" has moved on, here or on its remote; landing on top of that takes a rebase and fresh evidence")
 	}
 	return d
 }

@@ -65,6 +65,12 @@ func (c *Case) command(verb string) string {
 // RangeProblem says why the range cannot be reviewed or judged, or returns nil.
 func (c *Case) RangeProblem() *Problem {
 	switch {
+	case c.Unfetched != "" && !c.past:
+		next := fmt.Sprintf("git remote set-branches --add %s %s && git fetch %[1]s", c.Unfetched, c.Target)
+		if c.Cut {
+			next += " --unshallow"
+		}
+		return problem(BadRange, next, "this clone does not fetch %s, so nothing says what has landed or whose rules apply", c.Target)
 	case c.Cut:
 		return problem(BadRange, "git fetch --unshallow (and fetch "+c.Target+" if this clone lacks it)",
 			"this shallow clone does not hold all the history between %s and the commit", c.Target)

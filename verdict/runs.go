@@ -103,6 +103,8 @@ func (c *Case) Passed(job Job) (*record.Record, *Problem) {
 	failed, missing, next := TestsFailed, NoTests, c.command("test")
 	if job.Kind == record.KindCheck {
 		failed, missing, next = CheckFailed, NoCheck, c.command("run")
+	} else if c.Policy.Test.Command == "" {
+		next += " --command '<your test command>'"
 	}
 	runs := c.standingRuns(job)
 	if failure := latest(only(runs, func(r record.Record) bool { return r.Result == record.Fail })); failure != nil {
@@ -123,8 +125,6 @@ func (c *Case) Passed(job Job) (*record.Record, *Problem) {
 		return nil, problem(missing, next, "the pass of %s does not count: %s", job, c.departure(*latest(runs)))
 	case len(c.runs(job)) > 0:
 		return nil, problem(missing, next, "the pass of %s was withdrawn by a later run that did not finish", job)
-	case job.Kind == record.KindTest && c.Policy.Test.Command == "":
-		next += " --command '<your test command>'"
 	}
 	return nil, problem(missing, next, "no pass of %s is recorded", job)
 }
@@ -136,14 +136,9 @@ func (c *Case) countFell(pass record.Record) string {
 		return ""
 	}
 	before := 0
-	runs := only(c.history.Notes(base)[base].Records, func(r record.Record) bool { return r.Kind == record.KindTest })
-	for i, r := range runs {
-		if len(r.Replaces) > 0 && !c.Trusted(r) {
-			runs[i].Replaces = nil // here it would help to take a pass away
-		}
-	}
-	for _, r := range standing(runs, func(_, _ record.Record) bool { return true }) {
-		if r.Result == record.Pass && r.Run.Command == pass.Run.Command && r.Run.CountRE == pass.Run.CountRE {
+	// Withdrawn passes count too: taking one away must not lower the bar.
+	for _, r := range c.history.Notes(base)[base].Records {
+		if r.Kind == record.KindTest && r.Result == record.Pass && r.Run.Command == pass.Run.Command && r.Run.CountRE == pass.Run.CountRE {
 			before = max(before, r.Run.Tests)
 		}
 	}

@@ -23,7 +23,10 @@ func (c *repairCmd) Run(ctx context.Context, ui *console.Console) error {
 	}
 	defer repo.Close()
 	result, err := repair.Run(ctx, repo, repair.Options{
-		Offline: c.Offline, Landed: func() (string, error) { return gate.LandedTip(ctx, repo) },
+		Offline: c.Offline, Landed: func() (string, error) {
+			target, err := gate.UsualTarget(ctx, repo)
+			return target.Tip(), err
+		},
 	})
 	if err != nil {
 		return c.explain(ui, err)

@@ -52,27 +52,23 @@ func (r *Repo) Commits(ctx context.Context, revs ...string) ([]verdict.Commit, e
 
 // Message is what a commit says of itself.
 type Message struct {
-	Commit    string
-	Merge     bool
-	Author    string   // "Name <email>"
-	CoAuthors []string // the values of its Co-authored-by trailers
-	Text      string
+	Commit string
+	Merge  bool
+	Author string // "Name <email>"
+	Text   string
 }
 
 // Messages returns the messages of the commits that revs select, children before parents.
 func (r *Repo) Messages(ctx context.Context, revs ...string) ([]Message, error) {
-	out, err := r.revList(ctx, "%H %P%x00%an <%ae>%x00%(trailers:key=Co-authored-by,valueonly,unfold)%x00%B%x00", revs)
+	out, err := r.revList(ctx, "%H %P%x00%an <%ae>%x00%B%x00", revs)
 	var messages []Message
 	for _, entry := range split(out, "\x00\n") {
-		fields := strings.SplitN(entry, "\x00", 4)
-		if len(fields) < 4 {
+		fields := strings.SplitN(entry, "\x00", 3)
+		if len(fields) < 3 {
 			return nil, fmt.Errorf("cannot read the message of commit %.12s", entry)
 		}
 		ids := strings.Fields(fields[0])
-		messages = append(messages, Message{
-			Commit: ids[0], Merge: len(ids) > 2, Author: fields[1],
-			CoAuthors: split(fields[2], "\n"), Text: strings.TrimSpace(fields[3]),
-		})
+		messages = append(messages, Message{Commit: ids[0], Merge: len(ids) > 2, Author: fields[1], Text: strings.TrimSpace(fields[2])})
 	}
 	return messages, err
 }

@@ -107,18 +107,3 @@ func (r *Repo) FastForward(ctx context.Context, branch, commit, old string) erro
 	}
 	return nil
 }
-
-// Former lists where a ref pointed before, newest first. For HEAD it goes back
-// only to the last checkout: what lies before that is other work.
-func (r *Repo) Former(ctx context.Context, ref string) ([]string, error) {
-	out, err := r.ask(ctx, "log", "--walk-reflogs", "--max-count=100", "--no-show-signature", "--format=%H %gs", ref, "--")
-	var ids []string
-	for _, line := range split(out, "\n") {
-		id, action, _ := strings.Cut(line, " ")
-		ids = append(ids, id)
-		if strings.HasPrefix(action, "checkout: ") {
-			break
-		}
-	}
-	return ids, err
-}

@@ -38,7 +38,7 @@ var (
 		return regexp.MustCompile(`^(?i:build|chore|ci|docs|feat|fix|perf|refactor|revert|style|test)(\([^()]+\))?!?: \S`)
 	})
 	aiMarker = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?im)^(co-authored-by|assisted-by):.*(noreply@(anthropic|openai)\.com|copilot|cursoragent|gemini-)` +
+		return regexp.MustCompile(`(?im)^[ \t]*(co-authored-by|assisted-by):.*(noreply@(anthropic|openai)\.com|copilot|cursoragent|gemini-)` +
 			`.*$|^\W*generated (with|by) \W*(claude|codex|chatgpt|openai|(github )?copilot|cursor|gemini|ai)\b.*$|^\x{1F916}.*$`)
 	})
 )

@@ -14,6 +14,9 @@ import (
 // FileName is where the policy lives, at the top of the repository.
 const FileName = ".twoengines.toml"
 
+// AgentRules lists the files that every reviewer gets as project rules.
+func AgentRules() []string { return []string{"AGENTS.md", "CLAUDE.md"} }
+
 // File is what a commit holds at FileName.
 type File struct {
 	Policy

@@ -33,6 +33,7 @@ func (r *Record) fields(c codec) {
 		c.list("finding", &r.Review.Findings)
 		c.text("report", &r.Review.Report)
 	}
+	c.text("not-for", &r.NotFor)
 	c.list("replaces", &r.Replaces)
 	c.text("base", &r.Base)
 	c.text("tip", &r.Tip)
@@ -63,6 +64,7 @@ func (r *Review) fields(c codec) {
 	c.list("fixed", &r.Fixed)
 	c.text("sandbox", &r.Sandbox)
 	c.text("prompt", &r.Prompt)
+	c.flag("own-rules", &r.OwnRules)
 	c.list("binary", &r.Binary)
 	c.list("excluded", &r.Excluded)
 	c.number("more-unseen", &r.MoreUnseen)

@@ -53,6 +53,7 @@ type Record struct {
 	Replaces []string `json:"replaces,omitempty"` // ids of the records this one saw and supersedes
 	Base     string   `json:"base,omitempty"`     // start of the range a review or range check covered
 	Tip      string   `json:"tip,omitempty"`      // the landed tip it ran against; empty before a first push
+	NotFor   string   `json:"not_for,omitempty"`  // a branch on whose history it has no bearing
 	Tree     string   `json:"tree,omitempty"`
 	Commit   string   `json:"commit"`
 	Nonce    string   `json:"-"` // tells apart identical runs in one second
@@ -85,8 +86,9 @@ type Review struct {
 	Stalled  int           `json:"stalled"` // rounds in a row that left no fewer findings open
 	Took     time.Duration `json:"took_ns"`
 	Usage    []Usage       `json:"usage"`
-	Sandbox  string        `json:"sandbox,omitempty"` // set when the reviewer could do more than read
-	Prompt   string        `json:"prompt,omitempty"`  // the file that replaced the built-in instructions
+	Sandbox  string        `json:"sandbox,omitempty"`   // set when the reviewer could do more than read
+	OwnRules bool          `json:"own_rules,omitempty"` // it was given the commit's own rules, under a policy waiver
+	Prompt   string        `json:"prompt,omitempty"`    // the file that replaced the built-in instructions
 
 	Binary       []string `json:"binary,omitempty"`   // paths listed to the reviewer by name only
 	Excluded     []string `json:"excluded,omitempty"` // likewise

@@ -44,6 +44,7 @@ func everyField() []record.Record {
 		}},
 		{Kind: record.KindWaiver, Result: record.Waived, Tree: tree, Waiver: &record.Waiver{Of: "12345678", Reason: "known", Who: "Bo <b@example.com>", Origin: "dd"}},
 		{Kind: record.KindBuilt, Result: record.Committed, Builder: "codex"},
+		{Kind: record.KindReview, Result: record.Accept, NotFor: "main", Review: &record.Review{OwnRules: true}},
 	}
 	for i := range records {
 		r := &records[i]
@@ -54,7 +55,7 @@ func everyField() []record.Record {
 
 func sameFields(a, b record.Record) bool {
 	fields := func(r record.Record) []any {
-		return []any{r.Time, r.Kind, r.Result, r.Run, r.Review, r.Finding, r.Waiver, r.Builder, r.By, r.Replaces, r.Base, r.Tip, r.Tree, r.Commit}
+		return []any{r.Time, r.Kind, r.Result, r.Run, r.Review, r.Finding, r.Waiver, r.Builder, r.By, r.NotFor, r.Replaces, r.Base, r.Tip, r.Tree, r.Commit}
 	}
 	return reflect.DeepEqual(fields(a), fields(b))
 }

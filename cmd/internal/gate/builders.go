@@ -51,7 +51,14 @@ func (g *Gate) builders(c *verdict.Case, opts ReviewOptions, messages []git.Mess
 // by address: Claude is also a person's name.
 func signatories(message git.Message) []string {
 	var engines []string
-	for _, identity := range append([]string{message.Author}, message.CoAuthors...) {
+	identities := []string{message.Author}
+	// Not only git's trailers: a squash leaves earlier ones mid-message, or indented.
+	for line := range strings.Lines(message.Text) {
+		if key, value, _ := strings.Cut(line, ":"); strings.EqualFold(strings.TrimSpace(key), "Co-authored-by") {
+			identities = append(identities, value)
+		}
+	}
+	for _, identity := range identities {
 		address := strings.ToLower(strings.TrimSuffix(email(strings.TrimSpace(identity)), ">"))
 		switch {
 		case address == "noreply@anthropic.com" || strings.HasSuffix(address, "claude[bot]@users.noreply.github.com"):

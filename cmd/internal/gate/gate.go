@@ -42,12 +42,14 @@ type Gate struct {
 	Target   Target
 	Question verdict.Question
 
-	request  Request
-	console  *console.Console
-	ref      string // the ref whose reflog tells of earlier rounds, if any
-	identity func() (string, error)
-	signing  func() signing
-	canSign  func() error
+	notFor          string // a branch on whose history our records have no bearing
+	landedElsewhere bool
+	request         Request
+	console         *console.Console
+	ref             string // the ref whose reflog tells of earlier rounds, if any
+	identity        func() (string, error)
+	signing         func() signing
+	canSign         func() error
 }
 
 // Open pins the commit. Call Close when done.
@@ -108,13 +110,30 @@ func (g *Gate) pin(ctx context.Context, refs []git.Ref) (err error) {
 	if commit != head.Commit {
 		g.Question.Rev = ShellWord(req.Rev)
 	}
-	if usual, err := findTarget(ctx, g.Repo.Config, refs, ""); into != "" && (err != nil || usual.Branch != g.Target.Branch) {
-		g.Question.Flags = "--into " + ShellWord(into)
+	if into != "" {
+		g.besideUsualTarget(ctx, refs, into)
 	}
-	if commit != "" && g.onUnpublishedTarget() {
+	if g.Question.Unpublished = commit != "" && g.onUnpublishedTarget(); g.Question.Unpublished {
 		g.standInForTip(ctx)
 	}
-	return nil
+	if g.Question.Tip == "" && g.Target.leftOut(g.Repo.Config) {
+		g.Question.Unfetched = g.Target.Remote
+	}
+	return g.History.Err()
+}
+
+// besideUsualTarget keeps work for another target out of the usual one's
+// history, if that has the commit already or the other does not even exist.
+func (g *Gate) besideUsualTarget(ctx context.Context, refs []git.Ref, into string) {
+	usual, err := findTarget(ctx, g.Repo.Config, refs, "")
+	if err != nil || usual != g.Target {
+		g.Question.Flags = "--into " + ShellWord(into)
+	}
+	if commit := g.Question.Commit; err == nil && usual.Branch != g.Target.Branch && usual.Tip() != "" && commit != "" {
+		if g.landedElsewhere = g.History.IsAncestor(commit, usual.Tip()); g.landedElsewhere || g.Target.Tip() == "" {
+			g.notFor = usual.Branch
+		}
+	}
 }
 
 // onUnpublishedTarget reports whether the commit is the tip of a target that no
@@ -192,7 +211,7 @@ func (g *Gate) former(ctx context.Context) ([]string, error) {
 	if g.ref == "" {
 		return nil, nil
 	}
-	return g.Repo.Former(ctx, g.ref)
+	return g.Repo.Former(ctx, g.ref, func(id string) bool { return g.Question.Tip != "" && g.History.IsAncestor(id, g.Question.Tip) })
 }
 
 // setting returns what a flag or variable gave, else the personal setting twoengines.<key>.

@@ -48,7 +48,7 @@ func (g *Gate) projectRules(c *verdict.Case) ([]prompt.Rule, error) {
 		}
 		return found, err
 	}
-	for _, file := range []string{"AGENTS.md", "CLAUDE.md"} {
+	for _, file := range policy.AgentRules() {
 		if _, err := add(file); err != nil {
 			return nil, err
 		}

@@ -34,6 +34,7 @@ func (e *entry) add(ctx context.Context, r record.Record) (record.Record, error)
 	const nonceLength = 6
 	q := e.gate.Question
 	r.Time, r.By, r.Commit, r.Tip, r.Nonce = time.Now(), e.by, q.Commit, q.Tip, strings.ToLower(rand.Text()[:nonceLength])
+	r.NotFor = e.gate.notFor
 	sealed, err := record.Seal(r)
 	if err != nil {
 		return r, err
@@ -88,7 +89,7 @@ func (g *Gate) withdraw(ctx context.Context, withdrawal record.Record, favourabl
 		return nil, err
 	}
 	own := slices.DeleteFunc(favourable(c), func(r record.Record) bool { return !strings.EqualFold(email(r.By), email(me)) })
-	if err := g.History.Err(); err != nil || len(own) == 0 || c.Landed() {
+	if err := g.History.Err(); err != nil || len(own) == 0 || c.Landed() || g.landedElsewhere {
 		return c, err
 	}
 	withdrawal.Result, withdrawal.Replaces = record.Withdrawn, verdict.IDs(own)

@@ -35,6 +35,7 @@ type reviewPlan struct {
 	messages     []git.Message
 	memory       verdict.Memory
 	excludeRules []string
+	ownRules     bool
 	replaces     []string
 	shortfall    *verdict.Problem
 }
@@ -100,7 +101,7 @@ func (g *Gate) draftReview(ctx context.Context, c *verdict.Case, opts ReviewOpti
 	if problem := c.PolicyProblem(); problem != nil {
 		return nil, problem
 	}
-	plan := &reviewPlan{base: base, tree: c.Head.Tree, replaces: c.Damaged()}
+	plan := &reviewPlan{base: base, tree: c.Head.Tree, replaces: c.Damaged(), ownRules: c.Source == verdict.WaivedPolicy}
 	plan.scope, plan.promptFile = report.Span(base, c.Commit), g.setting(opts.Prompt, "prompt")
 	if plan.diff, err = g.readPatch(ctx, c.Policy.Review, base, c.Commit); err != nil {
 		return nil, err

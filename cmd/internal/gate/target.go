@@ -26,14 +26,13 @@ func usualTargets() []string {
 	return []string{"refs/heads/main", "refs/heads/master", "refs/remotes/**/HEAD", "refs/remotes/**/main", "refs/remotes/**/master"}
 }
 
-// LandedTip returns the landed tip of the usual target, or "". It reads no evidence.
-func LandedTip(ctx context.Context, repo *git.Repo) (string, error) {
-	refs, err := git.Refs(ctx, usualTargets()...)
-	if err != nil {
-		return "", err
-	}
-	target, err := findTarget(ctx, repo.Config, refs, "")
-	return target.Tip(), err
+// leftOut reports whether the clone fetches only other branches of the
+// target's remote, as a single-branch clone does.
+func (t Target) leftOut(config git.Config) bool {
+	branches := slices.DeleteFunc(config.FetchRefspecs(t.Remote), func(spec git.Refspec) bool {
+		return !strings.Contains(string(spec), git.BranchRef(""))
+	})
+	return len(branches) > 0 && !slices.ContainsFunc(branches, func(spec git.Refspec) bool { return spec.Takes(git.BranchRef(t.Branch)) })
 }
 
 // findTarget takes the named branch, else twoengines.target, else the remote's

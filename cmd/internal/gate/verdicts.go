@@ -40,6 +40,9 @@ func (g *Gate) settle(memory verdict.Memory, raised []record.Finding) verdict.Ro
 			// The model may name any path; one that cannot be read just gives no anchor.
 			files[f.File], _, _ = g.Repo.ReadFile(g.Question.Commit, f.File)
 		}
+		if f.File == record.MessageFile && files[f.File] != nil {
+			f.File, files["./"+f.File] = "./"+f.File, files[f.File] // a real file of that name is code
+		}
 		f.Anchor = verdict.Anchor(files[f.File], f.Line)
 	}
 	return verdict.Settle(memory, raised)
@@ -85,6 +88,7 @@ func (g *Gate) recordReview(ctx context.Context, plan *reviewPlan, result review
 		return summary, err
 	}
 	details := &summary.Details
+	details.OwnRules = plan.ownRules
 	details.ExcludeRules, details.Report = plan.excludeRules, e.addition.Attach(g.Repo, plan.fullReport(result))
 	for _, outcome := range summary.Findings {
 		if outcome.Status == verdict.Fixed {
