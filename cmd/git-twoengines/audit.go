@@ -16,12 +16,12 @@ type auditCmd struct {
 func (c *auditCmd) Run(ctx context.Context, ui *console.Console) error {
 	survey, err := audit.Open(ctx, ui, c.Into, c.Range)
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	defer survey.Close()
 	result, err := survey.Audit()
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	if err := c.page(ctx, ui, result, func() {
 		out, flush := ui.Buffered()

@@ -17,7 +17,7 @@ type cancelCmd struct {
 func (c *cancelCmd) Run(ctx context.Context, ui *console.Console) error {
 	runs, err := runsOn(ctx, ui, c.Rev, c.All)
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	stopped := []background.Run{}
 	for _, run := range runs {
@@ -25,7 +25,7 @@ func (c *cancelCmd) Run(ctx context.Context, ui *console.Console) error {
 			continue
 		}
 		if err := run.Cancel(ctx); err != nil {
-			return c.explain(ui, err)
+			return err
 		}
 		stopped = append(stopped, run)
 	}

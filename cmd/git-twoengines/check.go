@@ -16,12 +16,12 @@ type checkCmd struct {
 func (c *checkCmd) Run(ctx context.Context, ui *console.Console) error {
 	g, err := gate.Open(ctx, ui, c.request(c.Rev))
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	defer g.Close()
 	decision, err := g.Check(ctx)
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	if err := c.print(ui, decision, func() { ui.Out.Decision(decision) }); err != nil || decision.Mergeable {
 		return err

@@ -1,44 +1,8 @@
 package main
 
 import (
-	"context"
-	"errors"
-
-	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
-	"example.com/git-twoengines/verdict/report"
 )
-
-type jsonFlag struct {
-	JSON bool `help:"Print the result as JSON."`
-}
-
-// print writes result as JSON if that was asked for, else lets forPeople write it.
-func (f jsonFlag) print(ui *console.Console, result any, forPeople func()) error {
-	if f.JSON {
-		return report.JSON(ui.Out.W, result)
-	}
-	forPeople()
-	return nil
-}
-
-// page is print for results that can fill a screen.
-func (f jsonFlag) page(ctx context.Context, ui *console.Console, result any, forPeople func()) error {
-	if f.JSON {
-		return report.JSON(ui.Out.W, result)
-	}
-	return ui.Page(ctx, func() error { forPeople(); return nil })
-}
-
-// explain gives a script that asked for JSON an object even when there is no result.
-func (f jsonFlag) explain(ui *console.Console, err error) error {
-	if !f.JSON || err == nil {
-		return err
-	}
-	return errors.Join(err, report.JSON(ui.Out.W, struct {
-		Error string `json:"error"`
-	}{err.Error()}))
-}
 
 type intoFlag struct {
 	Into string `placeholder:"BRANCH" predictor:"branch" help:"The branch to land on (default: twoengines.target, the remote's default branch, main or master)."`

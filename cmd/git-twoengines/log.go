@@ -19,7 +19,7 @@ type logCmd struct {
 func (c *logCmd) Run(ctx context.Context, ui *console.Console) error {
 	survey, err := audit.Open(ctx, ui, c.Into, c.Range)
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	defer survey.Close()
 	if !c.JSON {

@@ -17,6 +17,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/gate"
 )
 
 type cli struct {
@@ -89,6 +90,9 @@ func run(args []string) int {
 		return int(status)
 	}
 	ui.Err.Error(err)
+	if errors.Is(err, gate.ErrFixed) {
+		return int(exitMustChange)
+	}
 	return int(exitNo)
 }
 
@@ -106,7 +110,7 @@ func dispatch(ctx context.Context, ui *console.Console, args []string) error {
 	} else if err != nil {
 		return err
 	}
-	return command.Run()
+	return runCommand(command, ui)
 }
 
 // grammarFor returns cli cut down to the named command. Building kong's model

@@ -25,11 +25,11 @@ type memoryListCmd struct {
 func (c *memoryListCmd) Run(ctx context.Context, ui *console.Console) error {
 	store, err := openSessions(ctx)
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	memories, err := store.Memories()
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	memories = slices.DeleteFunc(memories, func(m session.Memory) bool { return m.State == session.Rejected && !c.All })
 	if len(memories) == 0 {
@@ -58,15 +58,15 @@ func (c *memoryRejectCmd) Run(ctx context.Context, ui *console.Console) error {
 
 func (c *memoryDecision) decide(ctx context.Context, ui *console.Console, state session.State) error {
 	if inAgentShell() {
-		return c.explain(ui, errors.New("what later sessions are told is a person's decision, and this is an agent's shell\nA person can run this in a terminal"))
+		return errors.New("what later sessions are told is a person's decision, and this is an agent's shell\nA person can run this in a terminal")
 	}
 	store, err := openSessions(ctx)
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	decided, err := store.Decide(ctx, c.IDs, state)
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	return c.print(ui, decided, func() { session.PrintMemories(ui.Out, decided) })
 }

@@ -19,12 +19,12 @@ func (c *mergeCmd) Run(ctx context.Context, ui *console.Console) error {
 	request.IntoCurrent = c.Branch != ""
 	g, err := gate.Open(ctx, ui, request)
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	defer g.Close()
 	merge, err := g.Merge(ctx)
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	if err := c.print(ui, merge, func() {
 		ui.Out.Decision(merge.Decision)

@@ -22,12 +22,12 @@ type prCmd struct {
 func (c *prCmd) Run(ctx context.Context, ui *console.Console) error {
 	g, err := gate.Open(ctx, ui, gate.Request{Into: c.Into})
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	defer g.Close()
 	result, stepErr := pr.Submit(ctx, ui, g, pr.Options{Title: c.Title, Merge: c.Merge, Method: c.Method})
 	if stepErr != nil && result.Number == 0 {
-		return c.explain(ui, stepErr)
+		return stepErr
 	}
 	err = errors.Join(stepErr, c.print(ui, result, func() { c.show(ui.Out, result) }))
 	if err == nil && !result.Decision.Mergeable {

@@ -19,7 +19,7 @@ type repairCmd struct {
 func (c *repairCmd) Run(ctx context.Context, ui *console.Console) error {
 	repo, err := git.Open(ctx, git.Options{})
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	defer repo.Close()
 	result, err := repair.Run(ctx, repo, repair.Options{
@@ -29,7 +29,7 @@ func (c *repairCmd) Run(ctx context.Context, ui *console.Console) error {
 		},
 	})
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	return c.print(ui, result, func() {
 		if len(result.Damaged)+len(result.Rebuilt) == 0 {

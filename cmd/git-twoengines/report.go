@@ -25,7 +25,7 @@ type reportCmd struct {
 func (c *reportCmd) Run(ctx context.Context, ui *console.Console) error {
 	dossier, err := c.gather(ctx, ui)
 	if err != nil {
-		return jsonFlag{c.JSON}.explain(ui, err)
+		return err
 	}
 	// Made whole first, so that a failure leaves an earlier file as it was.
 	var text bytes.Buffer

@@ -29,13 +29,13 @@ type reviewCmd struct {
 func (c *reviewCmd) Run(ctx context.Context, ui *console.Console) error {
 	rev, scope, err := c.subject()
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	request := c.request(rev)
 	request.Isolated = request.Isolated || scope != nil || c.DryRun
 	g, err := gate.Open(ctx, ui, request)
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	defer g.Close()
 	switch {
@@ -76,7 +76,7 @@ func (c *reviewCmd) review(ctx context.Context, ui *console.Console, g *gate.Gat
 		result, err = g.Advise(ctx, c.options(), *scope)
 	}
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	if err := c.print(ui, result, func() { ui.Out.Review(result) }); err != nil || result.Verdict == record.Accept {
 		return err
@@ -95,7 +95,7 @@ func (c *reviewCmd) dryRun(ctx context.Context, ui *console.Console, g *gate.Gat
 		prompts, err = g.AdvicePrompts(ctx, c.options(), *scope)
 	}
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	draft := struct {
 		Bytes   int      `json:"bytes"`

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
@@ -24,7 +23,7 @@ type runCmd struct {
 func (c *runCmd) Run(ctx context.Context, ui *console.Console) error {
 	g, err := gate.Open(ctx, ui, c.request(c.Rev))
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	defer g.Close()
 	if c.Detach {
@@ -47,11 +46,7 @@ func runAndPrint(ctx context.Context, ui *console.Console, g *gate.Gate, format 
 
 func printRun(ui *console.Console, format jsonFlag, run report.Run, stepErr error) error {
 	if run.Decision.Commit == "" {
-		if stepErr = format.explain(ui, stepErr); !errors.Is(stepErr, gate.ErrFixed) {
-			return stepErr
-		}
-		ui.Err.Error(stepErr)
-		return exitMustChange
+		return stepErr
 	}
 	if stepErr != nil {
 		ui.Err.Error(stepErr)

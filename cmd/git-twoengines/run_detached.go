@@ -36,7 +36,7 @@ func (c *runCmd) detach(ctx context.Context, ui *console.Console, g *gate.Gate) 
 	}
 	run, attached, err := background.Start(ctx, g.Repo.CommonDir, order.Commit, order, "serve-run")
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	return c.print(ui, struct {
 		background.Run

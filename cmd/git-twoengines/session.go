@@ -35,7 +35,7 @@ type sessionListCmd struct{ jsonFlag }
 func (c *sessionListCmd) Run(ctx context.Context, ui *console.Console) error {
 	store, err := openSessions(ctx)
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	sessions, unreadable := store.List()
 	if len(sessions) == 0 && unreadable == nil {
@@ -52,11 +52,11 @@ type sessionShowCmd struct {
 func (c *sessionShowCmd) Run(ctx context.Context, ui *console.Console) error {
 	store, err := openSessions(ctx)
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	one, err := store.Find(c.ID)
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	return c.page(ctx, ui, one, func() { one.Print(ui.Out) })
 }
@@ -66,20 +66,20 @@ type sessionSummariseCmd sessionShowCmd
 func (c *sessionSummariseCmd) Run(ctx context.Context, ui *console.Console) error {
 	g, err := gate.Open(ctx, ui, gate.Request{Isolated: true})
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	defer g.Close()
 	store := session.In(g.Repo.CommonDir)
 	one, err := store.Find(c.ID)
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	opts := unattendedReview().options()
 	opts.Builder = one.Engine
 	if err := store.Summarise(ctx, one, func(prompt, schema string) (engine.Reply, error) {
 		return g.Consult(ctx, opts, prompt, schema)
 	}); err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	return (&sessionShowCmd{ID: one.ID, jsonFlag: c.jsonFlag}).Run(ctx, ui)
 }

@@ -16,12 +16,12 @@ type showCmd struct {
 func (c *showCmd) Run(ctx context.Context, ui *console.Console) error {
 	g, err := gate.Open(ctx, ui, gate.Request{Rev: c.Rev, Into: c.Into, Base: c.Base, Isolated: true})
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	defer g.Close()
 	evidence, err := g.Show(ctx)
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	return c.page(ctx, ui, evidence, func() { ui.Out.Evidence(evidence) })
 }

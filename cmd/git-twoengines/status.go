@@ -17,12 +17,12 @@ type statusCmd struct {
 func (c *statusCmd) Run(ctx context.Context, ui *console.Console) error {
 	g, err := gate.Open(ctx, ui, gate.Request{Into: c.Into, Base: c.Base})
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	defer g.Close()
 	status, err := audit.Status(ctx, g)
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	return c.print(ui, status, func() { ui.Out.Status(status) })
 }

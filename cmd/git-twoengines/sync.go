@@ -28,16 +28,16 @@ type syncResult struct {
 func (c *syncCmd) Run(ctx context.Context, ui *console.Console) error {
 	repo, err := git.Open(ctx, git.Options{})
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	defer repo.Close()
 	name := cmp.Or(c.Remote, repo.Config.RemoteOf(repo.Head.Branch))
 	if name == "" {
-		return c.explain(ui, errors.New("there is no remote to sync with\nAdd one with git remote add, or give a URL: git twoengines sync <url>"))
+		return errors.New("there is no remote to sync with\nAdd one with git remote add, or give a URL: git twoengines sync <url>")
 	}
 	result, err := syncWith(ctx, repo, name, remote.Options{All: c.All, FetchOnly: c.FetchOnly})
 	if err != nil {
-		return c.explain(ui, fmt.Errorf("%w\nNo evidence is lost; run git twoengines sync again once that is repaired", err))
+		return fmt.Errorf("%w\nNo evidence is lost; run git twoengines sync again once that is repaired", err)
 	}
 	warnOversized(ui, result.Result)
 	return c.print(ui, result, func() {

@@ -18,7 +18,7 @@ type testCmd struct {
 func (c *testCmd) Run(ctx context.Context, ui *console.Console) error {
 	g, err := gate.Open(ctx, ui, c.request(c.Rev))
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	defer g.Close()
 	job, err := g.Test(ctx, gate.TestOptions(c.testFlags))
@@ -26,7 +26,7 @@ func (c *testCmd) Run(ctx context.Context, ui *console.Console) error {
 		if job.Run != nil {
 			ui.Err.Tail(job)
 		}
-		return c.explain(ui, err)
+		return err
 	}
 	if err := c.print(ui, job, func() { printJob(ui, job) }); err != nil || job.Passed() {
 		return err

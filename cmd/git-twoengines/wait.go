@@ -40,7 +40,7 @@ func runsOn(ctx context.Context, ui *console.Console, rev string, all bool) ([]b
 func (c *waitCmd) Run(ctx context.Context, ui *console.Console) error {
 	result, err := c.await(ctx, ui)
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	for _, job := range result.Run.Jobs {
 		if !c.JSON {

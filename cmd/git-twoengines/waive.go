@@ -23,22 +23,22 @@ type waiveCmd struct {
 
 func (c *waiveCmd) Run(ctx context.Context, ui *console.Console) error {
 	if inAgentShell() {
-		return c.explain(ui, errors.New("a waiver is a person's decision, and this is an agent's shell\n"+
-			"Fix the finding, or tell the person why you disagree with it"))
+		return errors.New("a waiver is a person's decision, and this is an agent's shell\n" +
+			"Fix the finding, or tell the person why you disagree with it")
 	}
 	g, err := gate.Open(ctx, ui, gate.Request{Rev: c.Rev, Into: c.Into, Base: c.Base, Isolated: true})
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	defer g.Close()
 	if len(c.IDs) == 0 && !c.All {
 		if err := c.offer(ctx, ui, g); err != nil || len(c.IDs) == 0 {
-			return c.explain(ui, err)
+			return err
 		}
 	}
 	records, err := g.Waive(ctx, gate.WaiveRequest{Of: c.IDs, All: c.All, Reason: c.Reason, Revoke: c.Revoke})
 	if err != nil {
-		return c.explain(ui, err)
+		return err
 	}
 	return c.print(ui, records, func() { ui.Out.Records(records) })
 }
