@@ -172,7 +172,9 @@ func (c *Case) decide() Decision {
 		d.Notices = append(d.Notices, c.signersNotices()...)
 	}
 
-	if c.Tip == "" && !c.past {
+	if c.Tip == "" && !c.past && (c.Unpublished || c.Local != "") {
+		d.Notices = append(d.Notices, "nothing has landed on "+c.Target+" yet, so the whole tree is the change")
+	} else if c.Tip == "" && !c.past {
 		d.Notices = append(d.Notices, fmt.Sprintf("%s does not exist yet, so the whole tree is the change; "+
 			"if you land on another branch: git config twoengines.target <branch>", c.Target))
 	} else if c.Tip != d.Base {

@@ -18,6 +18,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/notes/git"
 )
 
 type cli struct {
@@ -88,6 +89,9 @@ func run(args []string) int {
 	}
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
+	}
+	if git.IsNoRepository(err) {
+		err = errors.New("this is not a git repository\nChange to one, or try it in a throwaway one: git twoengines demo")
 	}
 	ui.Err.Error(err)
 	if errors.Is(err, gate.ErrFixed) {

@@ -107,7 +107,8 @@ func (c Config) checkChoice(setting, value string, choices ...string) error {
 // checkCLI reports why a built-in engine cannot run from this shell.
 func (c Config) checkCLI() error {
 	if !proc.Installed(c.Name) {
-		return fmt.Errorf("%s is not on PATH: install it with `%s`, or choose another engine with --reviewer",
+		return fmt.Errorf("%s is not on PATH\nInstall it and log in: %s\n"+
+			"Or name another engine with --reviewer. Any command can be one: git config twoengines.engine.<name>.command '<shell command>'",
 			c.Name, installCommand(c.Name))
 	}
 	if os.Getenv(codexNoNetwork) == "1" {

@@ -165,6 +165,10 @@ func (p Printer) Records(records []record.Record) {
 		case record.KindBuilt:
 			p.Printf("  built  by %s", Line(r.Builder))
 		}
-		p.Printf("      %s", p.faint(r.Time.Format("2006-01-02 15:04 MST")+", "+Line(r.By)))
+		origin := r.Time.Format("2006-01-02 15:04 MST") + ", " + Line(r.By)
+		if r.Signature != "" { // only the decision verifies it
+			origin += ", with signature " + record.Short(r.Signature)
+		}
+		p.Printf("      %s", p.faint(origin))
 	}
 }

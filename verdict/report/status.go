@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"example.com/git-twoengines/verdict"
@@ -17,6 +18,8 @@ type Status struct {
 	// Unshared counts the records on the branch's commits that Remote lacked when it was last seen.
 	Unshared int    `json:"unshared"`
 	Next     string `json:"next"` // empty when nothing is left to do
+	// NeedsInit says that nobody has switched sharing on or off in this clone.
+	NeedsInit bool `json:"-"`
 	// Background lists the runs going on in this clone, and this commit's last one if it died.
 	Background []BackgroundRun `json:"background"`
 }
@@ -40,7 +43,7 @@ func (p Printer) Status(s Status) {
 	if !d.Landed || d.Mergeable {
 		p.Decision(d)
 	} else {
-		p.Printf("%s is on %s and is not a landing itself; git twoengines log shows what covers it", record.Short(d.Commit), Line(d.Target))
+		p.Printf("%s is on %s without evidence of its own that counts; git twoengines log shows whether any covers it", record.Short(d.Commit), Line(d.Target))
 		for _, problem := range d.Problems {
 			if problem.Code == verdict.Dirty {
 				p.Printf("  %s %s", p.bad("-"), Line(problem.What))
@@ -48,12 +51,15 @@ func (p Printer) Status(s Status) {
 		}
 	}
 	if s.Unshared > 0 {
-		p.Printf("Not yet shared with %s: %s. After a push, git twoengines sync sends what is left.", Line(s.Remote), Count(s.Unshared, "record"))
+		p.Printf("Not yet shared with %s: %s.", Line(s.Remote), Count(s.Unshared, "record"))
+	}
+	if s.Remote != "" && s.NeedsInit {
+		p.Printf("Evidence does not follow git push and git fetch in this clone; to have it follow: git twoengines init")
 	}
 	for _, run := range s.Background {
 		p.Printf("Background run on %s, started %s: %s", Line(record.Short(run.Commit)), run.Started.Format("2006-01-02 15:04"), run.State)
 	}
 	if s.Next != "" {
-		p.indented("", "Next: "+p.advice(s.Next))
+		p.indented("", "Next: "+strings.ReplaceAll(p.advice(s.Next), "\n", "\n      "))
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/background"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/setup"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
 	"example.com/git-twoengines/verdict"
@@ -23,7 +24,7 @@ func Status(ctx context.Context, g *gate.Gate) (report.Status, error) {
 		s.Ahead = len(d.Covers)
 	}
 	if name := g.Repo.Config.RemoteOf(s.Branch); name != "" {
-		s.Remote = remote.Shown(name)
+		s.Remote, s.NeedsInit = remote.Shown(name), g.Repo.Config.Get(setup.ShareKey) == ""
 		if s.Unshared, err = unshared(ctx, g.Repo, name, d); err != nil {
 			return s, err
 		}
@@ -105,7 +106,7 @@ func next(g *gate.Gate, d verdict.Decision) string {
 
 func testCommandHint(g *gate.Gate) string {
 	c := verdict.Open(g.History, g.Question)
-	if pass, _ := c.Passed(verdict.Tests()); pass == nil && c.Policy.Test.Command == "" {
+	if pass, _ := c.Passed(verdict.Tests()); pass == nil && c.Policy.Test.Command == "" && g.Repo.Config.Get("twoengines.command") == "" {
 		return " --command '<your test command>'"
 	}
 	return ""

@@ -67,7 +67,7 @@ func (g *Gate) planTest(ctx context.Context, c *verdict.Case, opts TestOptions) 
 	}
 	if run.Command == "" {
 		return nil, errors.New("no test command is set\n" +
-			"Pass --command 'make test' (or GATE_CMD), or let git twoengines init write it into " + policy.FileName)
+			"Pass --command 'make test' (or GATE_CMD), or commit it as test.command in " + policy.FileName + ", which git twoengines init starts for you")
 	}
 	if minimum != "" {
 		var err error

@@ -69,7 +69,7 @@ func (g *Gate) Waive(ctx context.Context, req WaiveRequest) ([]record.Record, er
 		}
 	}
 	if len(subjects) == 0 {
-		return nil, errors.New("there is no such finding on this commit\ngit twoengines check says what it lacks")
+		return nil, errors.New("this commit has no finding for --all to act on\ngit twoengines check says what it lacks")
 	}
 	var records []record.Record
 	for _, of := range sortedSet(subjects) {

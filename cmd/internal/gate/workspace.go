@@ -83,9 +83,11 @@ func (w *workspace) verify(ctx context.Context) error {
 		return fmt.Errorf("%w: HEAD moved from %s to %s meanwhile\nRun it again; with --isolated you can keep working while it runs",
 			errVoid, record.Short(w.commit), record.Short(now.head))
 	case len(after.Dirt) > 0:
-		return fmt.Errorf("%w: files changed during it (%s)\n"+
-			"If the command writes them, have git ignore them and commit that. If you did, use --isolated to keep working while it runs",
-			errVoid, describeDirt(after.Dirt))
+		next := "If the command writes them, list them in .gitignore and commit that"
+		if !w.private {
+			next += "\nIf you changed them yourself, use --isolated to keep working while it runs"
+		}
+		return fmt.Errorf("%w: files changed during it (%s)\n%s", errVoid, describeDirt(after.Dirt), next)
 	case len(undone) > 0:
 		return fmt.Errorf("%w: files changed during it, though they match the commit again (%s)\n"+
 			"Run it with --isolated, where neither your edits nor a command that rewrites them get in the way", errVoid, describeDirt(undone))
@@ -110,6 +112,9 @@ func inspect(ctx context.Context, tree workTree) (git.Inspection, *verdict.Probl
 		switch dirt.Kind {
 		case git.SkipWorktree, git.AssumeUnchanged:
 			next = append(next, "clear the flag, in the repository or submodule that has the file: git update-index --no-"+string(dirt.Kind)+" -- <file>")
+		case git.Untracked:
+			next = append(next, "or list in .gitignore any that a build or test writes")
+			fallthrough
 		default:
 			next = append(next, "commit or remove the changes (git stash -u sets them aside)")
 		}

@@ -53,11 +53,13 @@ func Help(options kong.HelpOptions, ctx *kong.Context) error {
 	if command := ctx.Selected(); command != nil && command.Parent.DefaultCmd == command && !slices.Contains(ctx.Args, command.Name) {
 		ctx.Path = slices.DeleteFunc(ctx.Path, func(step *kong.Path) bool { return step.Command == command })
 	}
+	ctx.Model.HelpFlag = nil // drops kong's closing advice to use --help, a flag that git may take for itself
 	if err := kong.DefaultHelpPrinter(options, ctx); err != nil {
 		return err
 	}
 	out := report.Printer{W: ctx.Stdout}
 	if ctx.Selected() == nil {
+		out.Printf("\nFor a command's flags and examples: git twoengines help <command>")
 		out.Printf("New here? git twoengines demo shows the whole job in a throwaway repository.")
 		return nil
 	}

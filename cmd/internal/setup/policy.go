@@ -34,10 +34,10 @@ func (p *Plan) addPolicy(ctx context.Context) error {
 	}
 	const heading = "# What a commit needs before git twoengines lets it merge.\n[test]\n"
 	file, what := newFile{Path: path, Text: heading + "# command = \"make test\"\n"}, "no test command (none was detected)"
-	next := "Put your test command in " + policy.FileName + " and commit it"
+	next := "Afterwards, put your test command in " + policy.FileName + " and commit it"
 	if command := detectTests(os.DirFS(p.repo.Root)); command != "" {
 		file.Text, what = heading+fmt.Sprintf("command = %q\n", command), "the test command "+command
-		next = "Check " + policy.FileName + " and commit it"
+		next = "Afterwards, look over " + policy.FileName + " and commit it"
 	}
 	p.add(func(_ context.Context, m *manifest) error {
 		m.Policy = &file
