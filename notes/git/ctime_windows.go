@@ -2,11 +2,12 @@ package git
 
 import (
 	"os"
+	"path/filepath"
 	"time"
 )
 
-func changeTime(path string) (time.Time, error) {
-	info, err := os.Lstat(path)
+func changeTime(dir *os.File, name string) (time.Time, error) {
+	info, err := os.Lstat(filepath.Join(dir.Name(), name))
 	if err != nil {
 		return time.Time{}, err
 	}

@@ -74,7 +74,11 @@ func (s site) startObjectReader(ctx context.Context) (*objectReader, error) {
 	}, nil
 }
 
-func (o *objectReader) close() { _ = o.wait() }
+// close does not wait: git only reads, and ends when its input does.
+func (o *objectReader) close() {
+	_ = o.requests.Close()
+	go func() { _ = o.wait() }()
+}
 
 // ask sends all names at once, so that many objects cost one round trip.
 func (o *objectReader) ask(verb string, names []string) ([]Object, error) {

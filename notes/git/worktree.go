@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -10,8 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"example.com/git-twoengines/runner/proc"
 )
@@ -59,31 +58,31 @@ type scanResult struct {
 
 // scan asks git for changes, overriding each setting that would hide one.
 // Submodules are scanned one by one, since these overrides do not reach them.
-func (s site) scan(ctx context.Context, config []string) scanResult {
+// The search for untracked files goes to ls-files, so that it runs beside the
+// search for changed ones and not after it.
+func (s site) scan(ctx context.Context, overrides []string) scanResult {
 	result := scanResult{began: time.Now()}
-	var group errgroup.Group
-	group.Go(func() (err error) {
+	config := append([]string{"core.fsmonitor=false", "core.trustctime=true", "core.checkStat=default"}, overrides...)
+	listed := make(chan error, 1)
+	go func() {
+		var err error
 		result.listing, err = s.run(ctx, call{
-			args:   []string{"ls-files", "-z", "-v", "--stage", "--full-name", ":/"},
-			config: []string{"core.fsmonitor=false", "sparse.expectFilesOutsideOfPatterns=true"}, mode: proc.Brief,
+			args:   []string{"ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard", "--full-name", ":/"},
+			config: append([]string{"sparse.expectFilesOutsideOfPatterns=true"}, config...), mode: proc.Brief,
 		})
-		return err
-	})
-	group.Go(func() (err error) {
-		status := call{
-			args: []string{"status", "--porcelain", "-z", "--untracked-files=all", "--ignore-submodules=dirty", "--no-renames", "--no-branch"},
-			config: append([]string{
-				"core.fsmonitor=false", "core.trustctime=true", "core.checkStat=default", "status.showUntrackedFiles=all",
-			}, config...),
-			mode: proc.Brief,
-		}
-		if result.status, err = s.run(ctx, status); err != nil && outOfSpace(err.Error()) {
-			status.env = []string{"GIT_OPTIONAL_LOCKS=0"} // git was only saving the refreshed index
-			result.status, err = s.run(ctx, status)
-		}
-		return err
-	})
-	result.err = group.Wait()
+		listed <- err
+	}()
+	status := call{
+		args:   []string{"status", "--porcelain", "-z", "--untracked-files=no", "--ignore-submodules=dirty", "--no-renames", "--no-branch"},
+		config: config, mode: proc.Brief,
+	}
+	changes, err := s.run(ctx, status)
+	if err != nil && outOfSpace(err.Error()) {
+		status.env = []string{"GIT_OPTIONAL_LOCKS=0"} // git was only saving the refreshed index
+		changes, err = s.run(ctx, status)
+	}
+	err = cmp.Or(err, <-listed)
+	result.status, result.err = changes, err
 	return result
 }
 
@@ -118,14 +117,13 @@ func (in *Inspection) add(ctx context.Context, root, prefix string, result scanR
 		in.Dirt = append(in.Dirt, Dirt{Kind: kind, Path: path.Join(prefix, name)})
 	}
 	for _, entry := range split(result.status, "\x00") {
-		if entry[0] == '?' {
-			note(Untracked, entry[3:])
-		} else {
-			note(Modified, entry[3:])
-		}
+		note(Modified, entry[3:])
 	}
 	in.indexes = append(in.indexes, index{root: root, prefix: prefix, listing: result.listing})
 	for entry := range indexEntries(result.listing) {
+		if entry.tag == '?' {
+			note(Untracked, entry.name)
+		}
 		if entry.tag == 'S' || entry.tag == 's' {
 			note(SkipWorktree, entry.name)
 		}
@@ -156,8 +154,15 @@ type indexEntry struct {
 func indexEntries(listing string) iter.Seq[indexEntry] {
 	return func(yield func(indexEntry) bool) {
 		for line := range strings.SplitSeq(listing, "\x00") {
-			head, name, ok := strings.Cut(line, "\t")
-			if ok && !yield(indexEntry{tag: head[0], submodule: strings.HasPrefix(head[2:], "160000"), name: name}) {
+			if line == "" {
+				return
+			}
+			entry := indexEntry{tag: line[0], name: line[2:]}
+			if entry.tag != '?' {
+				entry.submodule = strings.HasPrefix(entry.name, "160000")
+				_, entry.name, _ = strings.Cut(entry.name, "\t")
+			}
+			if !yield(entry) {
 				return
 			}
 		}
@@ -169,15 +174,25 @@ func indexEntries(listing string) iter.Seq[indexEntry] {
 func (in Inspection) WrittenSince() []Dirt {
 	var dirt []Dirt
 	for _, index := range in.indexes {
+		// Files come sorted, so a folder is opened once and no path is walked again.
+		var open *os.File
+		openName := "."
 		for entry := range indexEntries(index.listing) {
-			if entry.submodule {
+			dir, name := path.Split(entry.name)
+			if dir != openName {
+				_ = open.Close()
+				open, _ = os.Open(filepath.Join(index.root, dir)) // git status reports a folder that is gone
+				openName = dir
+			}
+			if entry.submodule || open == nil {
 				continue
 			}
 			// A time in the future is another machine's clock, not an edit.
-			if at, err := changeTime(index.root + "/" + entry.name); err == nil && at.After(in.began) && !at.After(time.Now()) {
+			if at, err := changeTime(open, name); err == nil && at.After(in.began) && !at.After(time.Now()) {
 				dirt = append(dirt, Dirt{Kind: Rewritten, Path: path.Join(index.prefix, entry.name)})
 			}
 		}
+		_ = open.Close()
 	}
 	return dirt
 }

@@ -34,7 +34,7 @@ type CommitRequest struct {
 func (r *Repo) CommitFiles(ctx context.Context, req CommitRequest) error {
 	stream := req.stream()
 	stream.WriteString("done\n")
-	_, err := r.fastImport(ctx, stream, durable[:])
+	_, err := r.fastImport(ctx, stream, req.durably())
 	return err
 }
 
@@ -44,10 +44,20 @@ func (r *Repo) BuildCommit(ctx context.Context, req CommitRequest) (string, erro
 	fmt.Fprintf(stream, "\nget-mark :1\nreset %s\ndone\n", req.Ref)
 	var config []string
 	if req.Durable {
-		config = durable[:]
+		config = req.durably()
 	}
 	out, err := r.fastImport(ctx, stream, config)
 	return strings.TrimSpace(out), err
+}
+
+// durably returns the settings that make git flush the commit. A small one is
+// unpacked at once, so its pack is neither flushed nor compressed first.
+func (req CommitRequest) durably() []string {
+	const small = 8
+	if len(req.Files) > small {
+		return durable[:]
+	}
+	return []string{"core.fsync=-pack,loose-object,reference", "core.fsyncMethod=batch", "fastimport.unpackLimit=1000", "pack.compression=0"}
 }
 
 func (req CommitRequest) stream() *bytes.Buffer {
