@@ -15,19 +15,9 @@ type cancelCmd struct {
 }
 
 func (c *cancelCmd) Run(ctx context.Context, ui *console.Console) error {
-	runs, err := runsOn(ctx, ui, c.Rev, c.All)
+	stopped, err := background.Cancel(ctx, ui, c.Rev, c.All)
 	if err != nil {
 		return err
-	}
-	stopped := []background.Run{}
-	for _, run := range runs {
-		if run.State != background.Running {
-			continue
-		}
-		if err := run.Cancel(ctx); err != nil {
-			return err
-		}
-		stopped = append(stopped, run)
 	}
 	if len(stopped) == 0 {
 		ui.Notef("Nothing was running.")

@@ -24,6 +24,8 @@ type mark struct {
 	Shallow   string `json:"shallow,omitempty"` // deepening shows more commits under the same refs
 }
 
+const marksFolder = "sync"
+
 type direction string
 
 const (
@@ -41,7 +43,7 @@ func (p peer) markName(d direction) string {
 // loadMark returns nil for a mark that is missing, damaged or about commits that are gone.
 func (p peer) loadMark(d direction) *mark {
 	var m mark
-	data, err := os.ReadFile(filepath.Join(p.repo.CommonDir, "twoengines", "sync", p.markName(d)))
+	data, err := os.ReadFile(git.StatePath(p.repo.CommonDir, marksFolder, p.markName(d)))
 	if err != nil || json.Unmarshal(data, &m) != nil {
 		return nil
 	}
@@ -59,7 +61,7 @@ func (p peer) loadMark(d direction) *mark {
 
 // saveMark may fail: the earlier mark stays true.
 func (p peer) saveMark(d direction, m mark) {
-	dir, err := p.repo.StateDir("sync")
+	dir, err := p.repo.StateDir(marksFolder)
 	if err != nil {
 		return
 	}
@@ -75,7 +77,7 @@ func (p peer) saveMark(d direction, m mark) {
 
 // ForgetProgress makes the next exchange with every remote look at all differences.
 func ForgetProgress(repo *git.Repo) error {
-	return os.RemoveAll(filepath.Join(repo.CommonDir, "twoengines", "sync"))
+	return os.RemoveAll(git.StatePath(repo.CommonDir, marksFolder))
 }
 
 // candidates lists the objects whose notes may need to cross.

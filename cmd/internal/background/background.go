@@ -5,7 +5,6 @@ package background
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -16,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"example.com/git-twoengines/cmd/internal/statefile"
+	"example.com/git-twoengines/notes/git"
 )
 
 // The files in a run's folder.
@@ -46,20 +46,19 @@ type Run struct {
 	Started time.Time `json:"started"`
 	State   State     `json:"state"`
 	Log     string    `json:"log"`
-	// Order is what the process is to do; this package does not look inside.
-	Order json.RawMessage `json:"-"`
 
-	dir string
+	order order
+	dir   string
 }
 
 // about is what is stored of a run before it starts.
 type about struct {
-	Commit  string          `json:"commit"`
-	Started time.Time       `json:"started"`
-	Order   json.RawMessage `json:"order"`
+	Commit  string    `json:"commit"`
+	Started time.Time `json:"started"`
+	Order   order     `json:"order"`
 }
 
-func runsDir(commonDir string) string { return filepath.Join(commonDir, "twoengines", "runs") }
+func runsDir(commonDir string) string { return git.StatePath(commonDir, "runs") }
 
 // List returns the clone's runs, newest first.
 func List(commonDir string) ([]Run, error) {
@@ -83,7 +82,7 @@ func read(dir string) (Run, error) {
 	if err != nil {
 		return Run{}, err
 	}
-	r := Run{Commit: a.Commit, Started: a.Started, Order: a.Order, Log: filepath.Join(dir, logFile), dir: dir}
+	r := Run{Commit: a.Commit, Started: a.Started, order: a.Order, Log: filepath.Join(dir, logFile), dir: dir}
 	return r, r.refresh()
 }
 
@@ -111,24 +110,21 @@ func (r *Run) refresh() error {
 	return nil
 }
 
-// Wait returns once the run's process has ended.
-func (r *Run) Wait(ctx context.Context) error {
+// wait returns once the run's process has ended.
+func (r *Run) wait(ctx context.Context) error {
 	return until(ctx, func() (bool, error) {
 		err := r.refresh()
 		return r.State != Running, err
 	})
 }
 
-// Cancel asks the run to stop, and waits until it has.
-func (r *Run) Cancel(ctx context.Context) error {
+// cancel asks the run to stop, and waits until it has.
+func (r *Run) cancel(ctx context.Context) error {
 	if err := os.WriteFile(filepath.Join(r.dir, cancelFile), nil, 0o600); err != nil {
 		return err
 	}
-	return r.Wait(ctx)
+	return r.wait(ctx)
 }
-
-// Result decodes what a Finished run left.
-func Result[T any](r Run) (T, error) { return statefile.Read[T](filepath.Join(r.dir, resultFile)) }
 
 func until(ctx context.Context, done func() (bool, error)) error {
 	for {

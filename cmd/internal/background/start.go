@@ -1,10 +1,8 @@
 package background
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +12,8 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/statefile"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/proc"
@@ -33,28 +33,23 @@ func Detach(ctx context.Context, dir string, log io.Writer, args ...string) erro
 	return proc.Run(ctx, proc.Cmd{Name: self, Args: args, Dir: dir, Env: os.Environ(), Stdout: log, Stderr: log, Mode: proc.Detached})
 }
 
-// Start has the order carried out in the background, by this program with args
-// and the run's folder, which it passes to Serve. If the same order is being
-// carried out already, Start returns that run instead.
-func Start(ctx context.Context, commonDir, commit string, order any, args ...string) (run Run, attached bool, err error) {
-	encoded, err := json.Marshal(order)
+// Start has Gate.Run called in the background, by this program with args and
+// the run's folder, which it passes to Serve. g was opened with request. If the
+// same run is going on already, Start returns that one instead.
+func Start(ctx context.Context, g *gate.Gate, request gate.Request, opts gate.RunOptions, args ...string) (run Run, attached bool, err error) {
+	commonDir, commit, wanted := g.Repo.CommonDir, g.Question.Commit, newOrder(g, request, opts)
+	unlock, err := git.TakeTurn(ctx, runsDir(commonDir)+".lock")
 	if err != nil {
 		return run, false, err
 	}
-	if err := os.MkdirAll(runsDir(commonDir), 0o777); err != nil { // the umask decides
-		return run, false, git.NotWritable(err)
-	}
-	turn := flock.New(runsDir(commonDir) + ".lock")
-	if _, err := turn.TryLockContext(ctx, poll); err != nil {
-		return run, false, git.NotWritable(err)
-	}
-	defer turn.Close()
+	defer unlock()
+
 	runs, err := List(commonDir)
 	if err != nil {
 		return run, false, err
 	}
 	for i, other := range runs {
-		if other.State == Running && other.Commit == commit && bytes.Equal(other.Order, encoded) && !other.has(cancelFile) {
+		if other.State == Running && other.Commit == commit && other.order.equal(wanted) && !other.has(cancelFile) {
 			return other, true, nil
 		}
 		if other.State != Running && i >= keptRuns-1 {
@@ -62,7 +57,7 @@ func Start(ctx context.Context, commonDir, commit string, order any, args ...str
 		}
 	}
 	dir := filepath.Join(runsDir(commonDir), rand.Text())
-	if err := launch(ctx, dir, about{Commit: commit, Started: time.Now(), Order: encoded}, args); err != nil {
+	if err := launch(ctx, dir, about{Commit: commit, Started: time.Now(), Order: wanted}, args); err != nil {
 		return run, false, errors.Join(err, os.RemoveAll(dir))
 	}
 	run, err = read(dir)
@@ -90,13 +85,9 @@ func launch(ctx context.Context, dir string, a about, args []string) error {
 
 // Serve is the life of a run's process: it does the work, unless that is
 // cancelled, and stores the result.
-func Serve[Order, Result any](ctx context.Context, dir string, work func(context.Context, Order) Result) error {
+func Serve(ctx context.Context, ui *console.Console, dir string) error {
 	a, err := statefile.Read[about](filepath.Join(dir, aboutFile))
 	if err != nil {
-		return err
-	}
-	var order Order
-	if err := json.Unmarshal(a.Order, &order); err != nil {
 		return err
 	}
 	alive := flock.New(filepath.Join(dir, aliveFile))
@@ -113,7 +104,10 @@ func Serve[Order, Result any](ctx context.Context, dir string, work func(context
 		_ = until(ctx, func() (bool, error) { return (&Run{dir: dir}).has(cancelFile), nil })
 		cancel()
 	}()
-	result := work(ctx, order)
+	var result Result
+	if result.Run, err = a.Order.carryOut(ctx, ui, a.Commit); err != nil {
+		result.Error = err.Error()
+	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

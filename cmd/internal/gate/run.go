@@ -21,7 +21,7 @@ type RunOptions struct {
 	SkipChecks, SkipTests bool
 
 	// Finished, if set, is told of each test or check as it ends.
-	Finished func(report.Job)
+	Finished func(report.Job) `json:"-"`
 }
 
 // todo is what a commit still lacks.

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"example.com/git-twoengines/cmd/internal/statefile"
+	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -23,7 +24,7 @@ const timelineFile = "timeline.json"
 type Store struct{ dir string }
 
 // In returns the store in a common git directory. It creates nothing.
-func In(commonDir string) Store { return Store{filepath.Join(commonDir, "twoengines")} }
+func In(commonDir string) Store { return Store{git.StatePath(commonDir)} }
 
 // Dir is the folder of one session, which goes when the session is pruned.
 // The id comes from outside, so it is no part of the path.

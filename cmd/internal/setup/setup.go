@@ -58,7 +58,7 @@ type manifest struct {
 }
 
 func manifestPath(repo *git.Repo) string {
-	return filepath.Join(repo.CommonDir, "twoengines", "init.json")
+	return git.StatePath(repo.CommonDir, "init.json")
 }
 
 // Options say what Init sets up.

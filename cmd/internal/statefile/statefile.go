@@ -12,13 +12,11 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"example.com/git-twoengines/notes/git"
 )
 
-// ErrDamaged marks a file that is not the JSON it should be.
-var ErrDamaged = errors.New("the file is damaged")
+// errDamaged marks a file that is not the JSON it should be.
+var errDamaged = errors.New("the file is damaged")
 
 // Read decodes the file. A missing one is the zero value and fs.ErrNotExist.
 func Read[T any](path string) (value T, err error) {
@@ -28,7 +26,7 @@ func Read[T any](path string) (value T, err error) {
 	}
 	if err := json.Unmarshal(data, &value); err != nil {
 		var zero T
-		return zero, fmt.Errorf("%s: %w: %w\nRepair or delete it", path, ErrDamaged, err)
+		return zero, fmt.Errorf("%s: %w: %w\nRepair or delete it", path, errDamaged, err)
 	}
 	return value, nil
 }
@@ -36,20 +34,17 @@ func Read[T any](path string) (value T, err error) {
 // Update lets change edit the file's value, the zero value if there is none,
 // and stores it unless change fails. A damaged file is set aside as *.damaged.
 func Update[T any](ctx context.Context, path string, change func(*T) error) error {
-	const patience, retry = 10 * time.Second, 2 * time.Millisecond
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil { // the umask decides
-		return git.NotWritable(err)
-	}
+	const patience = 10 * time.Second
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	lock := flock.New(path + ".lock")
-	if _, err := lock.TryLockContext(ctx, retry); err != nil {
-		return git.NotWritable(err)
+	unlock, err := git.TakeTurn(ctx, path+".lock")
+	if err != nil {
+		return err
 	}
-	defer lock.Close()
+	defer unlock()
 
 	value, err := Read[T](path)
-	if errors.Is(err, ErrDamaged) {
+	if errors.Is(err, errDamaged) {
 		err = os.Rename(path, path+".damaged")
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -1,0 +1,71 @@
+package background
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/verdict/report"
+)
+
+// order is what a run is to do. Equal orders on one commit share one run.
+type order struct {
+	Root    string          `json:"root"` // the work tree, for a run in place
+	Request gate.Request    `json:"request"`
+	Options gate.RunOptions `json:"options"`
+}
+
+func newOrder(g *gate.Gate, request gate.Request, opts gate.RunOptions) order {
+	o := order{Request: request, Options: opts}
+	if g.Question.Commit == g.Repo.Head.Commit {
+		o.Request.Rev = "" // however it was named
+		if !request.Isolated {
+			o.Root = g.Repo.Root
+		}
+	}
+	return o
+}
+
+func (o order) equal(other order) bool { return reflect.DeepEqual(o, other) }
+
+// Result is what Gate.Run returned in the background.
+type Result struct {
+	Run   report.Run `json:"run"`
+	Error string     `json:"error"`
+}
+
+// Err is the step that gave no result, if there was one.
+func (r Result) Err() error {
+	if r.Error == "" {
+		return nil
+	}
+	return errors.New(r.Error)
+}
+
+func (o order) carryOut(ctx context.Context, ui *console.Console, commit string) (report.Run, error) {
+	g, err := gate.Open(ctx, ui, o.Request)
+	if err != nil {
+		return report.Run{}, err
+	}
+	defer g.Close()
+	if g.Question.Commit != commit {
+		return report.Run{}, fmt.Errorf("the branch moved on from %s as the run started\nRun it again", record.Short(commit))
+	}
+	return g.Run(ctx, o.Options)
+}
+
+// recheck keeps an old yes from being repeated after its evidence has gone.
+func (o order) recheck(ctx context.Context, ui *console.Console, commit string) (verdict.Decision, error) {
+	o.Request.Rev, o.Request.Isolated = commit, true
+	g, err := gate.Open(ctx, ui, o.Request)
+	if err != nil {
+		return verdict.Decision{}, err
+	}
+	defer g.Close()
+	return g.Check(ctx)
+}
