@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
+	"example.com/git-twoengines/runner/engine"
 	"example.com/git-twoengines/runner/prompt"
+	"example.com/git-twoengines/runner/scratch"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/record"
 	"example.com/git-twoengines/verdict/report"
@@ -102,36 +103,25 @@ func (g *Gate) Advise(ctx context.Context, opts ReviewOptions, scope Scope) (rep
 	return summary, errors.Join(err, file.Close())
 }
 
-// Rehearse runs the steps before a review on the files as they are, dirty or
-// not, and records nothing. It stops after the first step with a failure.
-func (g *Gate) Rehearse(ctx context.Context, opts RunOptions) ([]report.Job, error) {
+// Consult puts a question about no code to the engine that would review opts.Builder.
+func (g *Gate) Consult(ctx context.Context, opts ReviewOptions, prompt, schema string) (engine.Reply, error) {
 	c, err := g.Case()
 	if err != nil {
-		return nil, err
+		return engine.Reply{}, err
 	}
-	if opts.Fix {
-		if err := g.fix(ctx, c.Policy.Checks); err != nil {
-			return nil, err
-		}
-	}
-	var jobs []report.Job
-	if !opts.SkipChecks {
-		if jobs, err = g.executeChecks(ctx, c, c.Policy.Checks, g.Repo.Root); err != nil {
-			return nil, err
-		}
-	}
-	if opts.SkipTests || slices.ContainsFunc(jobs, failed) {
-		return jobs, nil
-	}
-	plan, err := g.planTest(ctx, c, opts.Test)
+	p, err := g.choosePanel(ctx, c.Policy.Review, opts, splitNames(opts.Builder))
 	if err != nil {
-		return jobs, err
+		return engine.Reply{}, err
 	}
-	tests, err := g.executeTest(ctx, plan, g.Repo.Root)
+	p.engines, opts.readOnly = p.engines[:1], true
+	seated, _, err := g.seat(p, opts)
 	if err != nil {
-		return jobs, err
+		return engine.Reply{}, err
 	}
-	return append(jobs, tests), nil
+	empty, remove, err := scratch.Dir()
+	if err != nil {
+		return engine.Reply{}, err
+	}
+	defer remove()
+	return seated[0].Engine.Ask(ctx, engine.Request{Prompt: prompt, Schema: schema, Dir: empty})
 }
-
-func failed(job report.Job) bool { return !job.Passed() }

@@ -104,8 +104,11 @@ func (g *Gate) askBuilder(ctx context.Context, builders []string) ([]string, err
 	if remember {
 		err = g.Repo.SetConfig(ctx, "twoengines.builder", answer)
 	}
-	known := slices.DeleteFunc(builders, func(name string) bool { return name == record.UnknownBuilder })
-	return sortedSet(append(known, named...)), err
+	return inPlaceOfUnknown(builders, named), err
+}
+
+func inPlaceOfUnknown(builders, named []string) []string {
+	return sortedSet(append(slices.DeleteFunc(builders, func(name string) bool { return name == record.UnknownBuilder }), named...))
 }
 
 func splitNames(list string) []string {

@@ -3,90 +3,12 @@ package gate
 import (
 	"cmp"
 	"context"
-	"errors"
-	"os"
 	"slices"
 
-	"example.com/git-twoengines/notes/git"
-	"example.com/git-twoengines/runner/engine"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/record"
 	"example.com/git-twoengines/verdict/report"
 )
-
-// Made is a commit that came about in a builder's shell.
-type Made struct {
-	Commit string
-	Wrote  bool     // false if the builder only replayed it
-	From   []string // the commits whose content it takes over
-}
-
-// Attribute records who is behind each commit, oldest first, and returns those
-// that hold work of the builder's. Whoever wrote a commit also wrote its
-// amended, squashed or rebased form.
-func (g *Gate) Attribute(ctx context.Context, builder string, made []Made) (own []string, err error) {
-	if _, err := g.parseBuilders(builder); err != nil {
-		return nil, err
-	}
-	e, err := g.newEntry()
-	if err != nil {
-		return nil, err
-	}
-	pinned := g.Question.Commit
-	defer func() { g.Question.Commit = pinned }()
-	known := map[string][]string{}
-	for _, m := range made {
-		var builders []string
-		for _, source := range m.From {
-			if known[source] == nil {
-				if known[source], err = g.buildersOf(ctx, source); err != nil {
-					return nil, err
-				}
-			}
-			builders = append(builders, known[source]...)
-		}
-		if m.Wrote {
-			builders = append(builders, builder)
-		}
-		if !slices.Contains(builders, builder) {
-			continue
-		}
-		if slices.Contains(builders, record.UnknownBuilder) && g.setting("", "builder") != "" {
-			configured, err := g.parseBuilders(g.setting("", "builder"))
-			if err != nil {
-				return nil, err
-			}
-			builders = append(slices.DeleteFunc(builders, func(name string) bool { return name == record.UnknownBuilder }), configured...)
-		}
-		known[m.Commit], own, g.Question.Commit = sortedSet(builders), append(own, m.Commit), m.Commit
-		for _, name := range known[m.Commit] {
-			if _, err := e.add(ctx, record.Record{Kind: record.KindBuilt, Result: record.Committed, Builder: name}); err != nil {
-				return nil, err
-			}
-		}
-	}
-	if len(own) == 0 {
-		return nil, nil
-	}
-	return own, e.store(ctx)
-}
-
-// buildersOf says who wrote one commit, going only by the traces it has.
-func (g *Gate) buildersOf(ctx context.Context, commit string) ([]string, error) {
-	q := g.Question
-	q.Commit = commit
-	if recorded := verdict.Open(g.History, q).RecordedBuilders(commit); len(recorded) > 0 {
-		return recorded, g.History.Err()
-	}
-	messages, err := g.Repo.Messages(ctx, git.Between(commit, g.History.Commit(commit).Parents...)...)
-	if err = errors.Join(err, g.History.Err()); err != nil {
-		return nil, err
-	}
-	if signed := signatories(messages[0]); len(signed) > 0 {
-		return signed, nil
-	}
-	return []string{record.UnknownBuilder}, nil
-}
 
 // Challenge is where a builder's commit stands with its reviewers.
 type Challenge struct {
@@ -150,27 +72,4 @@ func openFindings(standing []verdict.Standing) (open []record.Finding) {
 		open = append(open, finding.Finding)
 	}
 	return open
-}
-
-// Consult puts a question about no code to the engine that would review opts.Builder.
-func (g *Gate) Consult(ctx context.Context, opts ReviewOptions, prompt, schema string) (engine.Reply, error) {
-	c, err := g.Case()
-	if err != nil {
-		return engine.Reply{}, err
-	}
-	p, err := g.choosePanel(ctx, c.Policy.Review, opts, splitNames(opts.Builder))
-	if err != nil {
-		return engine.Reply{}, err
-	}
-	p.engines, opts.readOnly = p.engines[:1], true
-	seated, _, err := g.seat(p, opts)
-	if err != nil {
-		return engine.Reply{}, err
-	}
-	empty, err := os.MkdirTemp("", "twoengines-")
-	if err != nil {
-		return engine.Reply{}, err
-	}
-	defer os.RemoveAll(empty)
-	return seated[0].Engine.Ask(ctx, engine.Request{Prompt: prompt, Schema: schema, Dir: empty})
 }

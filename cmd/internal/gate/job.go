@@ -86,3 +86,5 @@ func (g *Gate) conclude(ctx context.Context, w *workspace, jobs []report.Job) er
 	}
 	return nil
 }
+
+func failed(job report.Job) bool { return !job.Passed() }

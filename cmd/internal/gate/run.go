@@ -29,6 +29,9 @@ type todo struct {
 	checks []policy.Check
 	test   *testPlan
 	review *reviewPlan
+
+	inPlace *workspace // the user's work tree; nil if it is left out
+	jobsAt  *workspace // where the checks and tests run
 }
 
 // Run does only what the commit still lacks: the cheap checks, then the tests
@@ -61,7 +64,7 @@ func (g *Gate) Run(ctx context.Context, opts RunOptions) (report.Run, error) {
 		return run, errors.Join(stepErr, context.Cause(ctx))
 	}
 	if err := g.Reload(ctx); err != nil {
-		return run, err
+		return run, errors.Join(stepErr, err)
 	}
 	if run.Decision, err = g.Check(ctx); err != nil || stepErr != nil || !opts.Merge || !run.Decision.Mergeable {
 		return run, errors.Join(stepErr, err)
@@ -71,6 +74,7 @@ func (g *Gate) Run(ctx context.Context, opts RunOptions) (report.Run, error) {
 	return run, err
 }
 
+// supply makes the evidence that is missing, and adds what it did to run.
 func (g *Gate) supply(ctx context.Context, c *verdict.Case, opts RunOptions, run *report.Run) error {
 	d, err := verdict.Decide(g.History, g.Question)
 	if err != nil || d.Mergeable || d.Landed || d.Has(verdict.BadRange, verdict.BadPolicy) {
@@ -84,12 +88,12 @@ func (g *Gate) supply(ctx context.Context, c *verdict.Case, opts RunOptions, run
 	if err != nil {
 		return err
 	}
-	jobsAt := w
+	work.inPlace, work.jobsAt = w, w
 	if w == nil && (len(work.checks) > 0 || work.test != nil) {
-		if jobsAt, err = g.openWorkspace(ctx, true); err != nil {
+		if work.jobsAt, err = g.openWorkspace(ctx, true); err != nil {
 			return err
 		}
-		defer jobsAt.release()
+		defer work.jobsAt.release()
 	}
 	finish := func(jobs ...report.Job) {
 		for _, job := range jobs {
@@ -99,12 +103,17 @@ func (g *Gate) supply(ctx context.Context, c *verdict.Case, opts RunOptions, run
 		}
 	}
 	if len(work.checks) > 0 {
-		jobs, err := g.runChecks(ctx, c, work.checks, jobsAt)
+		jobs, err := g.runChecks(ctx, c, work.checks, work.jobsAt)
 		if finish(jobs...); err != nil || slices.ContainsFunc(jobs, failed) {
 			return err
 		}
 	}
+	run.Review, err = g.testAndReview(ctx, work, opts.Serial, finish)
+	return err
+}
 
+// testAndReview runs both at once, unless serial. Tests that do not pass stop the review.
+func (g *Gate) testAndReview(ctx context.Context, work todo, serial bool, finish func(...report.Job)) (review *report.Review, _ error) {
 	reviewing, cancelReview := context.WithCancelCause(ctx)
 	defer cancelReview(nil)
 	var testErr error
@@ -115,21 +124,21 @@ func (g *Gate) supply(ctx context.Context, c *verdict.Case, opts RunOptions, run
 			return
 		}
 		var job report.Job
-		if job, testErr = g.runTest(ctx, work.test, jobsAt); testErr == nil {
+		if job, testErr = g.runTest(ctx, work.test, work.jobsAt); testErr == nil {
 			finish(job)
 		}
 		if testErr != nil || !job.Passed() {
 			cancelReview(errTestsFailed)
 		}
 	}()
-	if opts.Serial {
+	if serial {
 		<-tested
 	}
 	var reviewErr error
 	if work.review != nil && reviewing.Err() == nil {
 		var result report.Review
-		if result, reviewErr = g.runReview(reviewing, work.review, w, tested); reviewErr == nil {
-			run.Review = &result
+		if result, reviewErr = g.runReview(reviewing, work.review, work.inPlace, tested); reviewErr == nil {
+			review = &result
 		}
 	}
 	<-tested
@@ -137,7 +146,7 @@ func (g *Gate) supply(ctx context.Context, c *verdict.Case, opts RunOptions, run
 		g.console.Notef("review: stopped, because %v", errTestsFailed)
 		reviewErr = nil
 	}
-	return errors.Join(testErr, reviewErr)
+	return review, errors.Join(testErr, reviewErr)
 }
 
 var errTestsFailed = errors.New("the tests did not pass")

@@ -3,11 +3,9 @@ package gate
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
-	"example.com/git-twoengines/runner/patch"
 	"example.com/git-twoengines/runner/review"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/record"
@@ -46,33 +44,6 @@ func (g *Gate) settle(memory verdict.Memory, raised []record.Finding) verdict.Ro
 		f.Anchor = verdict.Anchor(files[f.File], f.Line)
 	}
 	return verdict.Settle(memory, raised)
-}
-
-// summarise describes a finished inquiry.
-func (q inquiry) summarise(result review.Result, round verdict.Round, took time.Duration) report.Review {
-	binary, excluded := q.diff.Binary, q.diff.Excluded
-	summary := report.Review{Verdict: record.Accept, Scope: q.scope, Round: round, Details: record.Review{
-		Engines: q.engines, Builders: q.builders, Summary: clip(result.Summary, maxTitle),
-		Round: round.Number, Stalled: round.Stalled, Took: took, Usage: result.Usage, Sandbox: q.sandbox, Prompt: q.promptFile,
-		Binary: binary[:min(len(binary), maxUnseen)], Excluded: excluded[:min(len(excluded), maxUnseen)],
-		MoreUnseen: max(0, len(binary)-maxUnseen) + max(0, len(excluded)-maxUnseen),
-	}}
-	if round.Blocking() > 0 {
-		summary.Verdict = record.ChangesRequired
-	}
-	return summary
-}
-
-func (q inquiry) fullReport(result review.Result) []byte {
-	var text strings.Builder
-	text.WriteString(clip(result.Report, maxReport))
-	if unseen := slices.Concat(q.diff.Binary, q.diff.Excluded); len(unseen) > 0 {
-		text.WriteString("\n## Binary or excluded files\n\n")
-		for _, path := range unseen {
-			text.WriteString("    " + patch.Name(path) + "\n")
-		}
-	}
-	return []byte(report.Block(text.String()))
 }
 
 // recordReview stores the verdict with its findings, restating the earlier

@@ -1,0 +1,126 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/runner/prompt"
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/verdict/report"
+)
+
+// reviewPlan is an inquiry whose answer becomes evidence.
+type reviewPlan struct {
+	inquiry
+	base, tree   string
+	messages     []git.Message
+	memory       verdict.Memory
+	excludeRules []string
+	ownRules     bool
+	replaces     []string
+	shortfall    *verdict.Problem
+}
+
+func (g *Gate) planReview(ctx context.Context, c *verdict.Case, opts ReviewOptions, base string) (*reviewPlan, error) {
+	plan, err := g.draftReview(ctx, c, opts, base)
+	if err != nil {
+		return nil, err
+	}
+	// An early base takes in commits that have landed; who wrote those does not matter.
+	brought := make(map[string]bool, len(c.Commits))
+	for _, commit := range c.Commits {
+		brought[commit.ID] = true
+	}
+	messages := slices.DeleteFunc(slices.Clone(plan.messages), func(m git.Message) bool { return !c.Landed() && !brought[m.Commit] })
+	builders, err := g.builders(c, opts, messages)
+	if err != nil {
+		return nil, err
+	}
+	if plan.panel, err = g.choosePanel(ctx, c.Policy.Review, opts, builders); err != nil {
+		return nil, err
+	}
+	if err := plan.refuseUseless(c.Policy.Review); err != nil {
+		return nil, err
+	}
+	if plan.reviewers, plan.sandbox, err = g.seat(plan.panel, opts); err != nil {
+		return nil, err
+	}
+	if !c.Landed() {
+		plan.shortfall = c.WouldNotCover(plan.base, plan.engines, plan.builders)
+	}
+	if plan.shortfall != nil {
+		g.console.Notef("warning: this review will not be enough to merge: %s", plan.shortfall.What)
+	}
+	return plan, errors.Join(g.History.Err(), g.ensureWritable(ctx), g.canSign())
+}
+
+// draftReview writes the prompts for base..commit; a requested base wins over the given one.
+func (g *Gate) draftReview(ctx context.Context, c *verdict.Case, opts ReviewOptions, base string) (*reviewPlan, error) {
+	var err error
+	if g.request.Base != "" {
+		if base, err = g.resolveBase(ctx); err != nil {
+			return nil, err
+		}
+		if base == c.Commit {
+			return nil, fmt.Errorf("the range is empty: --base %s already holds the commit\nName an earlier base", g.request.Base)
+		}
+	}
+	if problem := c.RangeProblem(); problem != nil && (g.request.Base == "" || !c.Landed()) {
+		return nil, problem
+	}
+	if problem := c.PolicyProblem(); problem != nil {
+		return nil, problem
+	}
+	plan := &reviewPlan{base: base, tree: c.Head.Tree, replaces: c.Damaged(), ownRules: c.Source == verdict.WaivedPolicy}
+	plan.scope, plan.promptFile = report.Span(base, c.Commit), g.setting(opts.Prompt, "prompt")
+	if plan.diff, err = g.readPatch(ctx, c.Policy.Review, base, c.Commit); err != nil {
+		return nil, err
+	}
+	if len(plan.diff.Excluded) > 0 {
+		plan.excludeRules = c.Policy.Review.Exclude
+	}
+	if plan.messages, err = g.Repo.Messages(ctx, git.Between(c.Commit, base)...); err != nil {
+		return nil, err
+	}
+	if plan.memory, err = g.remember(ctx, c); err != nil {
+		return nil, err
+	}
+	plan.memory.Findings = slices.DeleteFunc(plan.memory.Findings, func(f verdict.Standing) bool { return g.abandoned(c, f) })
+	in := prompt.Input{Scope: "the commits " + plan.scope, Patch: plan.diff}
+	for _, message := range slices.Backward(plan.messages) {
+		in.Messages = append(in.Messages, prompt.Message{ID: record.Short(message.Commit), Text: message.Text})
+	}
+	for _, finding := range plan.memory.Findings {
+		if finding.Open() {
+			in.Open = append(in.Open, finding.Finding)
+		} else {
+			in.Waived = append(in.Waived, finding.Finding)
+		}
+	}
+	if plan.prompts, err = g.buildPrompts(c, opts, in); err != nil {
+		return nil, err
+	}
+	return plan, g.History.Err()
+}
+
+func (g *Gate) remember(ctx context.Context, c *verdict.Case) (verdict.Memory, error) {
+	former, err := g.former(ctx)
+	if err != nil {
+		return verdict.Memory{}, err
+	}
+	memory := c.Remember(former)
+	return memory, g.History.Err()
+}
+
+// abandoned spots a waived finding on a file that only rewritten history
+// changed. Restating it would publish words about work that was dropped.
+func (g *Gate) abandoned(c *verdict.Case, f verdict.Standing) bool {
+	if f.Open() || f.Pinned || slices.ContainsFunc(c.Commits, func(commit verdict.Commit) bool { return commit.ID == f.Commit }) {
+		return false
+	}
+	return slices.Contains(g.History.Changed(f.Commit, c.Commit), f.File) && !slices.Contains(g.History.Changed(c.MergeBase(), c.Commit), f.File)
+}
