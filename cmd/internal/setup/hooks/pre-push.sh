@@ -1,7 +1,7 @@
 # The rest of this hook runs first: if it stops the push, no evidence goes either.
 if [ "${TWOENGINES_HOOK-}" != "$0" ]; then
 	twoengines_input=$(cat; echo .)
-	printf %s "${twoengines_input%.}" | TWOENGINES_HOOK=$0 "$0" "$@" || exit
+	printf %s "${twoengines_input%.}" 2>/dev/null | TWOENGINES_HOOK=$0 "$0" "$@" || exit
 	if command -v git-twoengines >/dev/null; then
 		printf %s "${twoengines_input%.}" | git-twoengines git-hook pre-push "$@" || exit
 	elif [ "$(git config --bool twoengines.guard)" = true ]; then
