@@ -1,14 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
-	"strings"
-	"time"
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
@@ -32,7 +28,7 @@ type prePushCmd struct {
 
 // Run stops the push if it returns an error, which a failure to share never does.
 func (c *prePushCmd) Run(ctx context.Context, ui *console.Console) error {
-	updates, err := remote.ReadUpdates(os.Stdin)
+	updates, err := git.ReadPrePush(os.Stdin)
 	if err != nil {
 		return err
 	}
@@ -51,33 +47,18 @@ func (c *prePushCmd) Run(ctx context.Context, ui *console.Console) error {
 	return context.Cause(ctx)
 }
 
-func (c *prePushCmd) share(ctx context.Context, ui *console.Console, repo *git.Repo, updates []remote.Update) error {
-	const patience = 5 * time.Minute
+func (c *prePushCmd) share(ctx context.Context, ui *console.Console, repo *git.Repo, updates []git.Update) error {
 	if on, err := repo.Config.Bool(setup.ShareKey, false); !on {
 		return err
 	}
 	// Moving the remote's notes now would make such a push fail.
-	if slices.ContainsFunc(updates, func(u remote.Update) bool { return u.Ref == notes.Ref }) {
+	if slices.ContainsFunc(updates, func(u git.Update) bool { return u.Ref == notes.Ref }) {
 		ui.Notef("twoengines: this push names %s, which also holds the reviews of private branches; git twoengines sync leaves those out", notes.Ref)
 		return nil
 	}
-	command, err := remote.RunningPush(ctx)
-	if err != nil || command.DryRun {
-		return err
-	}
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, errors.New("the remote took too long"))
-	defer cancel()
-	receiving, err := command.Receiving(ctx, repo, updates)
-	if err != nil {
-		return err
-	}
-	r, err := remote.Open(ctx, repo, c.Remote)
-	if err != nil {
-		return err
-	}
-	result, err := r.BeforePush(ctx, c.URL, receiving)
+	result, err := remote.SendAhead(ctx, repo, c.Remote, c.URL, updates)
 	if result.Sent > 0 {
-		ui.Notef("twoengines: sent %s to %s", report.Count(result.Sent, "record"), r)
+		ui.Notef("twoengines: sent %s to %s", report.Count(result.Sent, "record"), remote.Shown(c.Remote))
 	}
 	warnOversized(ui, result)
 	return err
@@ -88,12 +69,7 @@ type referenceTransactionCmd struct {
 }
 
 func (c *referenceTransactionCmd) Run(ctx context.Context, ui *console.Console) error {
-	fetched := map[string][]string{}
-	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
-		if fields := strings.Fields(lines.Text()); len(fields) == 3 && notes.IsTrackingRef(fields[2]) {
-			fetched[fields[2]] = []string{remote.ObjectID(fields[0]), remote.ObjectID(fields[1])}
-		}
-	}
+	fetched := slices.DeleteFunc(git.ReadTransaction(os.Stdin), func(u git.Update) bool { return !notes.IsTrackingRef(u.Ref) })
 	if c.State != "committed" || len(fetched) == 0 {
 		return nil
 	}
@@ -105,8 +81,8 @@ func (c *referenceTransactionCmd) Run(ctx context.Context, ui *console.Console) 
 	if on, err := repo.Config.Bool(setup.ShareKey, false); !on {
 		return err
 	}
-	for tracking, tips := range fetched {
-		result, err := remote.TakeIn(ctx, repo, tracking, tips...)
+	for _, update := range fetched {
+		result, err := remote.TakeIn(ctx, repo, update.Ref, update.Old, update.New)
 		if err != nil {
 			return fmt.Errorf("%w\nThe fetch itself is done. To try again: git twoengines sync --fetch-only", err)
 		}

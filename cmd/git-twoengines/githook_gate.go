@@ -10,7 +10,6 @@ import (
 	"example.com/git-twoengines/cmd/internal/server"
 	"example.com/git-twoengines/cmd/internal/setup"
 	"example.com/git-twoengines/notes/git"
-	"example.com/git-twoengines/notes/remote"
 )
 
 type preReceiveCmd struct{}
@@ -25,7 +24,7 @@ func (preReceiveCmd) Run(ctx context.Context, ui *console.Console) error {
 }
 
 // guard gives a server's refusals in a clone that asked for them.
-func guard(ctx context.Context, ui *console.Console, repo *git.Repo, updates []remote.Update) error {
+func guard(ctx context.Context, ui *console.Console, repo *git.Repo, updates []git.Update) error {
 	if on, err := repo.Config.Bool(setup.GuardKey, false); !on {
 		return err
 	}

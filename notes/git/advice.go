@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -42,4 +43,10 @@ func reftableLock(gitDir string) string { return filepath.Join(gitDir, "reftable
 func Locked(path string) error {
 	return fmt.Errorf("another git holds %s, or was killed and left it\nIf no git is running here: rm '%s'",
 		filepath.Base(path), strings.ReplaceAll(filepath.Clean(path), "'", `'\''`))
+}
+
+// IsNoRepository reports whether err is git saying that we are outside any repository.
+func IsNoRepository(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && strings.Contains(failure.Stderr, "not a git repository (or any")
 }

@@ -1,10 +1,14 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/git-twoengines/runner/proc"
 )
 
 // Config is git's configuration from every scope, in git's order.
@@ -92,3 +96,39 @@ func (r *Repo) SetConfig(ctx context.Context, key, value string) error {
 	_, err := r.ask(ctx, "config", "--local", "--", key, value)
 	return err
 }
+
+// ConfigPath returns the absolute path that a setting names, or "" if it is not
+// set. As for git, "~" is a home folder and a relative path starts at the top.
+func (r *Repo) ConfigPath(ctx context.Context, key string) (string, error) {
+	path := r.Config.Get(key)
+	if path == "" || filepath.IsAbs(path) {
+		return path, nil
+	}
+	out, err := r.ask(ctx, "config", "--type=path", "-z", "--get", key)
+	if err != nil {
+		return "", err
+	}
+	if path = strings.TrimSuffix(out, "\x00"); filepath.IsAbs(path) {
+		return path, nil
+	}
+	return filepath.Join(cmp.Or(r.Root, r.GitDir), path), nil
+}
+
+// AddConfig adds one value of a key to the repository's own configuration.
+func (r *Repo) AddConfig(ctx context.Context, setting Setting) error {
+	_, err := r.ask(ctx, "config", "--local", "--add", "--", setting.Key, setting.Value)
+	return err
+}
+
+// RemoveConfig removes one value of a key from the repository's own configuration, if it is there.
+func (r *Repo) RemoveConfig(ctx context.Context, setting Setting) error {
+	const notSet = 5
+	_, err := r.ask(ctx, "config", "--local", "--fixed-value", "--unset-all", "--", setting.Key, setting.Value)
+	if proc.Status(err) == notSet {
+		return nil
+	}
+	return err
+}
+
+// UserConfig is the configuration that holds outside any repository.
+func UserConfig(ctx context.Context) (Config, error) { return here().readConfig(ctx) }

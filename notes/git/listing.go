@@ -17,6 +17,18 @@ import (
 // Selection is a range of history: what Heads contain and Not do not.
 type Selection struct{ Heads, Not []string }
 
+// input is the selection for rev-list --stdin.
+func (s Selection) input() io.Reader {
+	var revs strings.Builder
+	for _, id := range s.Heads {
+		revs.WriteString(id + "\n")
+	}
+	for _, id := range s.Not {
+		revs.WriteString("^" + id + "\n")
+	}
+	return strings.NewReader(revs.String())
+}
+
 // Select resolves revision arguments, such as "main..topic", to commit ids. A
 // name that is both a tag and a branch is an error: anyone may have made the tag.
 func (r *Repo) Select(ctx context.Context, revs ...string) (Selection, error) {
@@ -68,17 +80,10 @@ func (r *Repo) List(ctx context.Context, s Selection) (*Listing, error) {
 		return nil, err
 	}
 	defer childOut.Close()
-	var revs strings.Builder
-	for _, id := range s.Heads {
-		revs.WriteString(id + "\n")
-	}
-	for _, id := range s.Not {
-		revs.WriteString("^" + id + "\n")
-	}
 	cmd := r.command(call{
 		args:  []string{"rev-list", "--topo-order", "--no-commit-header", "--encoding=UTF-8", "--format=%H %T %P%x09%s", "--stdin"},
 		env:   []string{"GIT_FLUSH=0"}, // else git makes a write for every commit
-		stdin: strings.NewReader(revs.String()), stdout: childOut, mode: proc.Brief,
+		stdin: s.input(), stdout: childOut, mode: proc.Brief,
 	})
 	stderr := &proc.Tail{Max: maxStderr}
 	cmd.Stderr, cmd.Timeout = stderr, readerDeadline // a pager may hold it up

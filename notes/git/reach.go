@@ -21,16 +21,9 @@ func (r *Repo) walk(ctx context.Context, from, not []string, options ...string) 
 	if len(from) == 0 {
 		return nil, nil
 	}
-	var revs strings.Builder
-	for _, id := range from {
-		revs.WriteString(id + "\n")
-	}
-	for _, id := range not {
-		revs.WriteString("^" + id + "\n")
-	}
 	out, err := r.run(ctx, call{
 		args:   slices.Concat([]string{"rev-list", "--ignore-missing", "--missing=allow-any"}, options, []string{"--stdin"}),
-		config: []string{"core.warnAmbiguousRefs=false"}, stdin: strings.NewReader(revs.String()), mode: proc.Brief,
+		config: []string{"core.warnAmbiguousRefs=false"}, stdin: Selection{Heads: from, Not: not}.input(), mode: proc.Brief,
 	})
 	return split(out, "\n"), err
 }
@@ -79,18 +72,4 @@ func (r *Repo) Unreached(ctx context.Context, commits, tips []string) (map[strin
 		delete(unreached, id)
 	}
 	return unreached, err
-}
-
-// FormerTips lists where the remote-tracking branches of a remote have pointed,
-// and what was checked out by a clone of it, which logs nothing for them.
-func (r *Repo) FormerTips(ctx context.Context, remote, url string) ([]string, error) {
-	out, err := r.ask(ctx, "log", "--walk-reflogs", "--no-show-signature", "--ignore-missing", "--format=%H %gD%x00%gs", "--glob="+TrackingRef(remote, "*"), "HEAD", "--")
-	var ids []string
-	for _, line := range split(out, "\n") {
-		id, entry, _ := strings.Cut(line, " ")
-		if strings.HasPrefix(entry, TrackingRef(remote, "")) || strings.HasSuffix(entry, "\x00clone: from "+url) {
-			ids = append(ids, id)
-		}
-	}
-	return ids, err
 }

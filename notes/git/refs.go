@@ -107,3 +107,9 @@ func (r *Repo) FastForward(ctx context.Context, branch, commit, old string) erro
 	}
 	return nil
 }
+
+// Holders lists the branches, remote-tracking branches and tags that contain the commit.
+func (r *Repo) Holders(ctx context.Context, commit string) ([]string, error) {
+	out, err := r.ask(ctx, "for-each-ref", "--format=%(refname)", "--contains", commit, "refs/heads", "refs/remotes", "refs/tags")
+	return split(out, "\n"), err
+}

@@ -1,59 +1,47 @@
 package remote
 
 import (
-	"bufio"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/proc"
 )
 
-// Update is one ref that a push changes; an empty id stands for no object.
-type Update struct {
-	Ref      string // its name on the remote
-	Old, New string
-}
-
-// ReadUpdates reads what git gives a pre-push hook on stdin.
-func ReadUpdates(input io.Reader) ([]Update, error) {
-	var updates []Update
-	lines := bufio.NewScanner(input)
-	for lines.Scan() {
-		// The local name comes first, as the user typed it, and may hold spaces.
-		switch fields := strings.Fields(lines.Text()); {
-		case len(fields) >= 4:
-			fields = fields[len(fields)-3:]
-			updates = append(updates, Update{Ref: fields[1], Old: ObjectID(fields[2]), New: ObjectID(fields[0])})
-		case len(fields) > 0:
-			return nil, fmt.Errorf("%q is not a line that git gives a pre-push hook", lines.Text())
-		}
+// SendAhead sends the evidence for the push whose pre-push hook we run in, unless
+// that is a dry run. name and url are the hook's arguments.
+func SendAhead(ctx context.Context, repo *git.Repo, name, url string, updates []git.Update) (Result, error) {
+	const patience = 5 * time.Minute
+	command, err := runningPush(ctx)
+	if err != nil || command.DryRun {
+		return Result{}, err
 	}
-	return updates, lines.Err()
-}
-
-// ObjectID turns the zeros by which git tells a hook of no object into "".
-func ObjectID(field string) string {
-	if strings.Trim(field, "0") == "" {
-		return ""
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, errors.New("the remote took too long"))
+	defer cancel()
+	receiving, err := command.receiving(ctx, repo, updates)
+	if err != nil {
+		return Result{}, err
 	}
-	return field
+	r, err := Open(ctx, repo, name)
+	if err != nil {
+		return Result{}, err
+	}
+	return r.beforePush(ctx, url, receiving)
 }
 
-// PushCommand is how `git push` was called, which git does not tell its hook.
-type PushCommand struct {
+// pushCommand is how `git push` was called, which git does not tell its hook.
+type pushCommand struct {
 	DryRun bool
 	Force  bool
 }
 
-// RunningPush finds the `git push` among our parent processes.
-func RunningPush(ctx context.Context) (PushCommand, error) {
+// runningPush finds the `git push` among our parent processes.
+func runningPush(ctx context.Context) (pushCommand, error) {
 	const maxGenerations = 16 // hook managers come between
 	pid := os.Getppid()
 	for range maxGenerations {
@@ -66,11 +54,11 @@ func RunningPush(ctx context.Context) (PushCommand, error) {
 		}
 		pid = process.Parent
 	}
-	return PushCommand{}, errors.New("cannot see how git push was called, so this may be a dry run")
+	return pushCommand{}, errors.New("cannot see how git push was called, so this may be a dry run")
 }
 
 // parsePush reads a command line as git does, abbreviated and bundled options included.
-func parsePush(args []string) (command PushCommand, isPush bool) {
+func parsePush(args []string) (command pushCommand, isPush bool) {
 	program := func(arg string) string { return strings.TrimSuffix(filepath.Base(strings.Trim(arg, `"`)), ".exe") }
 	// Where arguments are split at spaces, the program's path may be several of them.
 	start := slices.IndexFunc(args, func(arg string) bool { return program(arg) == "git" || program(arg) == "git-push" })
@@ -107,9 +95,9 @@ func parsePush(args []string) (command PushCommand, isPush bool) {
 	return command, true
 }
 
-// Receiving returns the commits that a push brings, by ref. It leaves out the
+// receiving returns the commits that a push brings, by ref. It leaves out the
 // updates that git lists for the hook although it is about to reject them.
-func (c PushCommand) Receiving(ctx context.Context, repo *git.Repo, updates []Update) (map[string]string, error) {
+func (c pushCommand) receiving(ctx context.Context, repo *git.Repo, updates []git.Update) (map[string]string, error) {
 	var before []string
 	for _, update := range updates {
 		if update.Old != "" && !c.Force {

@@ -1,13 +1,12 @@
 package remote
 
 import (
-	"slices"
 	"strings"
 	"testing"
 )
 
 func TestParsePush(t *testing.T) {
-	for line, want := range map[string]PushCommand{
+	for line, want := range map[string]pushCommand{
 		"git push origin main":                              {},
 		"/usr/lib/git-core/git-push -n":                     {DryRun: true},
 		"/Applications/My Tools/git.exe -c a=b push --dry":  {DryRun: true},
@@ -27,13 +26,6 @@ func TestParsePush(t *testing.T) {
 		if _, ok := parsePush(strings.Fields(line)); ok {
 			t.Errorf("%q is taken for a push", line)
 		}
-	}
-}
-
-func TestReadUpdates(t *testing.T) {
-	got, err := ReadUpdates(strings.NewReader("main@{1 day ago} aa refs/heads/x 00\n(delete) 00 refs/heads/y bb\n\n"))
-	if want := []Update{{Ref: "refs/heads/x", New: "aa"}, {Ref: "refs/heads/y", Old: "bb"}}; err != nil || !slices.Equal(got, want) {
-		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
 }
 

@@ -51,9 +51,9 @@ func (r *Remote) Sync(ctx context.Context, opts Options) (Result, error) {
 	return result, errors.Join(errs...)
 }
 
-// BeforePush sends evidence ahead of a push to url, as git names it to a
+// beforePush sends evidence ahead of a push to url, as git names it to a
 // pre-push hook. It stays off the network if there is nothing to send.
-func (r *Remote) BeforePush(ctx context.Context, url string, receiving map[string]string) (Result, error) {
+func (r *Remote) beforePush(ctx context.Context, url string, receiving map[string]string) (Result, error) {
 	var result Result
 	target := r.targets[0]
 	if len(r.targets) > 1 {

@@ -7,7 +7,6 @@ import (
 
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
-	"example.com/git-twoengines/notes/remote"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -15,7 +14,7 @@ const syncFirst = "Run git twoengines sync, which adds yours to what is there. O
 
 // onlyGrows refuses an update of the notes ref after which a reader would miss
 // a line, a report or a signature. How the notes are laid out may change.
-func onlyGrows(ctx context.Context, repo *git.Repo, update remote.Update) error {
+func onlyGrows(ctx context.Context, repo *git.Repo, update git.Update) error {
 	if update.New == "" {
 		return refuse(syncFirst, "%s holds the evidence and may not be deleted", notes.Ref)
 	}

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"fmt"
@@ -14,7 +13,6 @@ import (
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/history"
-	"example.com/git-twoengines/notes/remote"
 )
 
 const sendEvidence = "If git twoengines check says OK, the evidence has not reached the server: git twoengines init makes git push send it"
@@ -22,7 +20,7 @@ const sendEvidence = "If git twoengines check says OK, the evidence has not reac
 // Receive judges the push that a pre-receive hook is told of on its input.
 // Whatever it cannot find out is an error, and so refuses the push.
 func Receive(ctx context.Context, repo *git.Repo, input io.Reader) error {
-	updates, err := readUpdates(input)
+	updates, err := git.ReadPreReceive(input)
 	if err != nil {
 		return err
 	}
@@ -45,7 +43,7 @@ func Receive(ctx context.Context, repo *git.Repo, input io.Reader) error {
 
 	stored := git.FindRef(refs, notes.Ref).ID
 	var incoming, doubt string
-	if at := slices.IndexFunc(moves, func(u remote.Update) bool { return u.Ref == notes.Ref }); at >= 0 {
+	if at := slices.IndexFunc(moves, func(u git.Update) bool { return u.Ref == notes.Ref }); at >= 0 {
 		if err := onlyGrows(ctx, repo, moves[at]); err != nil {
 			return err
 		}
@@ -94,21 +92,8 @@ func Targets(ctx context.Context, repo *git.Repo) ([]string, error) {
 	return slices.Compact(targets), nil
 }
 
-func readUpdates(input io.Reader) ([]remote.Update, error) {
-	var updates []remote.Update
-	lines := bufio.NewScanner(input)
-	for lines.Scan() {
-		fields := strings.SplitN(lines.Text(), " ", 3)
-		if len(fields) != 3 || strings.Trim(fields[0]+fields[1], "0123456789abcdef") != "" {
-			return nil, fmt.Errorf("cannot read %q as an update of a ref\nThis command is for a pre-receive hook: git twoengines init --server", lines.Text())
-		}
-		updates = append(updates, remote.Update{Ref: fields[2], Old: remote.ObjectID(fields[0]), New: remote.ObjectID(fields[1])})
-	}
-	return updates, lines.Err()
-}
-
 // guardedMoves picks the updates that would move a guarded ref, and gives each that ref's name.
-func guardedMoves(updates []remote.Update, refs []git.Ref, guarded []string) ([]remote.Update, error) {
+func guardedMoves(updates []git.Update, refs []git.Ref, guarded []string) ([]git.Update, error) {
 	aliases := map[string]string{}
 	for _, ref := range refs {
 		if ref.Target != "" {
@@ -116,10 +101,10 @@ func guardedMoves(updates []remote.Update, refs []git.Ref, guarded []string) ([]
 		}
 	}
 	resolve := func(name string) string { return cmp.Or(aliases[name], name) }
-	var moves []remote.Update
+	var moves []git.Update
 	for _, name := range guarded {
 		// On some file systems a name in another case is the same ref.
-		same := slices.DeleteFunc(slices.Clone(updates), func(u remote.Update) bool { return !strings.EqualFold(resolve(u.Ref), resolve(name)) })
+		same := slices.DeleteFunc(slices.Clone(updates), func(u git.Update) bool { return !strings.EqualFold(resolve(u.Ref), resolve(name)) })
 		switch {
 		case len(same) == 0:
 			continue
@@ -129,14 +114,14 @@ func guardedMoves(updates []remote.Update, refs []git.Ref, guarded []string) ([]
 		case same[0].Old != git.FindRef(refs, name).ID:
 			return nil, refuse("Run git fetch, then push again", "%s has moved since this push began", name)
 		}
-		moves = append(moves, remote.Update{Ref: name, Old: same[0].Old, New: same[0].New})
+		moves = append(moves, git.Update{Ref: name, Old: same[0].Old, New: same[0].New})
 	}
 	return moves, nil
 }
 
 // doubtOfStoring says why git might take the rest of the push and still turn
 // down its notes, which would leave a landing without its evidence.
-func doubtOfStoring(ctx context.Context, repo *git.Repo, incoming string, updates []remote.Update, refs []git.Ref) (string, error) {
+func doubtOfStoring(ctx context.Context, repo *git.Repo, incoming string, updates []git.Update, refs []git.Ref) (string, error) {
 	under := func(name, prefix string) bool { return strings.HasPrefix(name+"/", strings.TrimRight(prefix, "/")+"/") }
 	for _, key := range []string{"transfer.hiderefs", "receive.hiderefs"} {
 		if slices.ContainsFunc(repo.Config.All(key), func(prefix string) bool { return under(notes.Ref, strings.TrimPrefix(prefix, "^")) }) {
@@ -145,7 +130,7 @@ func doubtOfStoring(ctx context.Context, repo *git.Repo, incoming string, update
 	}
 	inTheWay := func(name string) bool { return name != notes.Ref && (under(name, notes.Ref) || under(notes.Ref, name)) }
 	if slices.ContainsFunc(refs, func(r git.Ref) bool { return inTheWay(r.Name) }) ||
-		slices.ContainsFunc(updates, func(u remote.Update) bool { return inTheWay(u.Ref) }) {
+		slices.ContainsFunc(updates, func(u git.Update) bool { return inTheWay(u.Ref) }) {
 		return "the name of another ref is in its way", nil
 	}
 	hooks, err := repo.HooksDir(ctx)

@@ -12,7 +12,6 @@ import (
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/history"
-	"example.com/git-twoengines/notes/remote"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/record"
 )
@@ -30,7 +29,7 @@ func refuse(next, format string, args ...any) *Refusal {
 }
 
 // Guard refuses, before anything is sent, what a server's gate would refuse.
-func Guard(ctx context.Context, repo *git.Repo, target string, updates []remote.Update) error {
+func Guard(ctx context.Context, repo *git.Repo, target string, updates []git.Update) error {
 	for _, update := range updates {
 		var err error
 		switch update.Ref {
@@ -50,7 +49,7 @@ func Guard(ctx context.Context, repo *git.Repo, target string, updates []remote.
 }
 
 // mayLand judges an update of a target. hint follows the commands that make the missing evidence.
-func mayLand(h *history.History, update remote.Update, hint string) error {
+func mayLand(h *history.History, update git.Update, hint string) error {
 	branch := strings.TrimPrefix(update.Ref, git.BranchRef(""))
 	if update.New == "" {
 		return refuse("If it must go, an administrator can delete it on the server", "%s is the target and may not be deleted", branch)
