@@ -20,6 +20,7 @@ func (l *lab) againstStatus(name string, w work) {
 func files(l *lab) {
 	for _, n := range []int{200, 5_000, 100_000} {
 		dir := l.repository(fixture.Spec{Commits: 10, Files: n})
+		l.againstStatus(fmt.Sprintf("`version`, for start-up alone, %d files", n), work{dir: dir, command: "git twoengines version"})
 		l.againstStatus(fmt.Sprintf("`check`, %d files", n), work{dir: dir, command: "git twoengines check"})
 		l.againstStatus(fmt.Sprintf("`test`, %d files", n), work{dir: dir, before: ungate, command: "git twoengines test"})
 		l.againstStatus(fmt.Sprintf("`test` again, %d files", n), work{dir: dir, before: regate, command: "git twoengines test"})
@@ -102,8 +103,14 @@ func commands(l *lab) {
 	}
 }
 
-func overlap(l *lab) {
+func longRuns(l *lab) {
 	dir := l.repository(fixture.Spec{Commits: 10, Files: 200})
+	l.shell(dir, `seq 1000000 | sed 's|.*|tests/test_many.py::test_case[&] PASSED [ 50%]|' >.git/log
+		echo '==== 1000000 passed in 12.34s ====' >>.git/log; echo 'cat .git/log | grep -c PASSED' >.git/count
+		git switch -q main; printf '[test]\ncommand = "cat .git/log"\n' >.twoengines.toml; git commit -qam loud; git rebase -q main topic`)
+	l.compare("`test` that prints 1000000 lines", work{dir: dir, before: ungate, command: "git twoengines test"},
+		"`cat` into `grep -c`", work{dir: dir, command: "sh .git/count"})
+
 	l.shell(dir, `git config twoengines.engine.instant.command 'sleep 3; echo Verdict: ACCEPT'
 		git switch -q main; printf '[test]\ncommand = "sleep 3; echo ok"\n' >.twoengines.toml; git commit -qam slow; git rebase -q main topic`)
 	l.compare("`run`, 3 s tests and a 3 s reviewer", work{dir: dir, before: ungate, command: "git twoengines run"},
