@@ -112,7 +112,11 @@ func (c *Case) Passed(job Job) (*record.Record, *Problem) {
 		if why == "" {
 			why = fmt.Sprintf("exit %d", failure.Run.Exit)
 		}
-		return nil, problem(failed, "fix the code and commit, or try again: "+next, "%s failed for %s (%s)", job, failure.By, why)
+		advice := "fix the code and commit, or try again: "
+		if notFound := 127; failure.Run.Exit == notFound {
+			advice = "the shell did not find a command; correct or install it, then: "
+		}
+		return nil, problem(failed, advice+next, "%s failed for %s (%s)", job, failure.By, why)
 	}
 	conforming := only(runs, func(r record.Record) bool { return c.departure(r) == "" })
 	if pass := latest(only(conforming, c.Trusted)); pass != nil {

@@ -21,19 +21,17 @@ func (g *Gate) Merge(ctx context.Context) (report.Merge, error) {
 func (g *Gate) land(ctx context.Context, d verdict.Decision) (report.Merge, error) {
 	branch, from := g.Target.Branch, g.Target.Local
 	m := report.Merge{Decision: d, Branch: branch, From: from}
-	// Creating the local branch behind or beside the remote's would be no fast-forward either.
-	start := g.Target.Local
-	if start == "" {
-		start = g.Target.Tracking
+	// A branch that moved away from the remote's could never be pushed.
+	for _, side := range []struct{ name, tip string }{{g.Target.Remote + "/" + branch, g.Target.Tracking}, {branch, from}} {
+		if side.tip != "" && !g.History.IsAncestor(side.tip, d.Commit) && !g.History.IsAncestor(d.Commit, side.tip) {
+			m.Decision.Refuse(&verdict.Problem{
+				Code: verdict.BadRange, What: fmt.Sprintf("%s has commits that %s lacks, so this is no fast-forward", side.name, record.Short(d.Commit)),
+				Next: fmt.Sprintf("on the branch: git rebase %s && git twoengines run", ShellWord(side.name)),
+			})
+			break
+		}
 	}
-	forward := start == "" || g.History.IsAncestor(start, d.Commit)
-	contained := !forward && g.History.IsAncestor(d.Commit, start) || from == d.Commit
-	if !forward && !contained {
-		m.Decision.Refuse(&verdict.Problem{
-			Code: verdict.BadRange, What: fmt.Sprintf("%s has commits that %s lacks, so this is no fast-forward", branch, record.Short(d.Commit)),
-			Next: fmt.Sprintf("on the branch: git rebase %s && git twoengines run", ShellWord(branch)),
-		})
-	}
+	contained := from != "" && !g.History.IsAncestor(from, d.Commit) || from == d.Commit
 	if err := g.History.Err(); err != nil || !m.Decision.Mergeable {
 		return m, err
 	}

@@ -163,21 +163,23 @@ func (g *Gate) plan(ctx context.Context, c *verdict.Case, d verdict.Decision, op
 	if d.Has(verdict.Unreadable) && !damaged {
 		return todo{}, nil // a newer version's evidence: nothing we record would help
 	}
+	var testErr error // reported together with the review's, to spare a round of refusals
 	if (d.Test == nil || damaged) && !opts.SkipTests {
 		if c, err = g.withdrawPass(ctx); err != nil {
 			return work, err
 		}
-		if work.test, err = g.planTest(ctx, c, opts.Test); err != nil {
-			return work, err
-		}
+		work.test, testErr = g.planTest(ctx, c, opts.Test)
 	}
 	// No review can clear a finding on unchanged content, so none is paid for.
 	if !d.Has(verdict.NoReview, verdict.NotCovered, verdict.Unreadable) || d.Has(verdict.OpenFindings) {
-		return work, nil
+		return work, testErr
 	}
 	if c, err = g.withdrawAccept(ctx, opts.Review); err != nil {
 		return work, err
 	}
 	work.review, err = g.planReview(ctx, c, opts.Review, c.NearestAccepted())
-	return work, err
+	if err != nil && testErr != nil && err.Error() == testErr.Error() {
+		return work, err
+	}
+	return work, errors.Join(testErr, err)
 }

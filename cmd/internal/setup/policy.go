@@ -73,13 +73,13 @@ func detectTests(root fs.FS) string {
 		data, _ := fs.ReadFile(root, name) // a missing file says nothing
 		return strings.TrimPrefix(string(data), "\ufeff")
 	}
-	has := func(names ...string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { _, err := fs.Stat(root, name); return err == nil })
+	has := func(patterns ...string) bool {
+		return slices.ContainsFunc(patterns, func(pattern string) bool { found, _ := fs.Glob(root, pattern); return len(found) > 0 })
 	}
 	var node struct{ Scripts struct{ Test string } }
 	hasScript := json.Unmarshal([]byte(read("package.json")), &node) == nil &&
 		node.Scripts.Test != "" && !strings.Contains(node.Scripts.Test, "no test specified")
-	python := has("pytest.ini", "conftest.py", "pyproject.toml", "setup.py", "tox.ini")
+	python := has("pytest.ini", "conftest.py", "pyproject.toml", "setup.py", "tox.ini", "test_*.py", "test*/test_*.py")
 	for _, kind := range []struct {
 		found   bool
 		command string
