@@ -19,6 +19,7 @@ import (
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/runner/engine"
 )
 
 type cli struct {
@@ -78,7 +79,7 @@ func run(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	ui := console.Standard()
-	ui.Out.ToAgent, ui.Err.ToAgent = inAgentShell(), inAgentShell()
+	ui.Out.ToAgent, ui.Err.ToAgent = engine.InAgentShell(), engine.InAgentShell()
 	err := dispatch(ctx, ui, args)
 	if err == nil {
 		return 0

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"os"
 	"slices"
 
 	"example.com/git-twoengines/cmd/internal/console"
@@ -57,7 +56,7 @@ func (c *memoryRejectCmd) Run(ctx context.Context, ui *console.Console) error {
 }
 
 func (c *memoryDecision) decide(ctx context.Context, ui *console.Console, state session.State) error {
-	if inAgentShell() {
+	if engine.InAgentShell() {
 		return errors.New("what later sessions are told is a person's decision, and this is an agent's shell\nA person can run this in a terminal")
 	}
 	store, err := openSessions(ctx)
@@ -69,8 +68,4 @@ func (c *memoryDecision) decide(ctx context.Context, ui *console.Console, state 
 		return err
 	}
 	return c.print(ui, decided, func() { session.PrintMemories(ui.Out, decided) })
-}
-
-func inAgentShell() bool {
-	return len(engine.Calling(os.Getenv)) > 0 || os.Getenv(engine.ReviewerEnv) != ""
 }

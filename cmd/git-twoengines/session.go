@@ -1,10 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"os"
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
@@ -90,8 +88,8 @@ type sessionStartCmd struct {
 
 // Run only confirms: the plugin's hook sees this command coming and starts the session.
 func (*sessionStartCmd) Run(ui *console.Console) error {
-	ids := []string{os.Getenv("CLAUDE_CODE_SESSION_ID"), os.Getenv("CODEX_SESSION_ID"), os.Getenv("CODEX_THREAD_ID")}
-	if cmp.Or(ids...) == "" {
+	ids := engine.CallingSessions()
+	if len(ids) == 0 {
 		return errors.New("this is no agent's shell\nType /twoengines:challenger in your agent, or for every session: git config twoengines.challenger strict")
 	}
 	for _, id := range ids {

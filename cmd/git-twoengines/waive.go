@@ -3,11 +3,11 @@ package main
 import (
 	"context"
 	"errors"
-	"strconv"
 	"strings"
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/runner/engine"
 	"example.com/git-twoengines/verdict"
 )
 
@@ -22,7 +22,7 @@ type waiveCmd struct {
 }
 
 func (c *waiveCmd) Run(ctx context.Context, ui *console.Console) error {
-	if inAgentShell() {
+	if engine.InAgentShell() {
 		return errors.New("a waiver is a person's decision, and this is an agent's shell\n" +
 			"Fix the finding, or tell the person why you disagree with it")
 	}
@@ -65,14 +65,12 @@ func (c *waiveCmd) offer(ctx context.Context, ui *console.Console, g *gate.Gate)
 	}
 	answer, err := ui.Ask(ctx, "Waive which? Numbers, ids or 'all'; Enter for none:", "")
 	for _, word := range strings.Fields(strings.ReplaceAll(answer, ",", " ")) {
-		picked := len(c.IDs)
-		for i, finding := range open {
-			if word == "all" || word == strconv.Itoa(i+1) {
-				c.IDs = append(c.IDs, finding.Key)
-			}
+		picked := gate.Pick(open, word)
+		for _, finding := range picked {
+			c.IDs = append(c.IDs, finding.Key)
 		}
-		if len(c.IDs) == picked {
-			c.IDs = append(c.IDs, word)
+		if len(picked) == 0 {
+			c.IDs = append(c.IDs, word) // "policy" or "review", or else Waive says what is wrong
 		}
 	}
 	if len(c.IDs) > 0 && c.Reason == "" {

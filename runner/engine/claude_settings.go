@@ -58,6 +58,6 @@ func (s claudeSettings) forReviewer() []byte {
 	for _, name := range []string{noAttachments, effortLevel, ReviewerEnv} {
 		delete(s.Env, name)
 	}
-	text, _ := json.Marshal(s) //nolint:errchkjson // it holds only JSON that was just parsed
+	text, _ := json.Marshal(s) // it holds only JSON that was just parsed
 	return text
 }

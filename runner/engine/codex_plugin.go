@@ -72,9 +72,17 @@ func untrustedHooks(ctx context.Context) (skipped, total int, err error) {
 `); err != nil {
 		return 0, 0, err
 	}
-	listing := hookListing{done: func() { _ = requests.Close() }}
+	var listing hookListing
+	answers := &jsonLines{each: func(line []byte) error {
+		var answer struct{ ID int }
+		if json.Unmarshal(line, &answer) == nil && answer.ID == 2 {
+			_ = json.Unmarshal(line, &listing) // an error leaves no Result
+			_ = requests.Close()
+		}
+		return nil
+	}}
 	stderr, err := run(ctx, proc.Cmd{
-		Name: Codex, Args: []string{"app-server"}, Dir: dir, Env: reviewerEnviron(), Stdin: stdin, Stdout: &listing, Timeout: probeTimeout,
+		Name: Codex, Args: []string{"app-server"}, Dir: dir, Env: reviewerEnviron(), Stdin: stdin, Stdout: answers, Timeout: probeTimeout,
 	}, maxAnswer)
 	if listing.Result == nil {
 		return 0, 0, failure("codex app-server", cmp.Or(err, errors.New("it listed no hooks")), stderr)
@@ -92,7 +100,7 @@ func untrustedHooks(ctx context.Context) (skipped, total int, err error) {
 	return skipped, total, nil
 }
 
-// hookListing picks the answer to hooks/list from the app server's lines.
+// hookListing is the app server's answer to hooks/list.
 type hookListing struct {
 	Result *struct {
 		Data []struct {
@@ -102,19 +110,4 @@ type hookListing struct {
 			}
 		}
 	}
-	pending string
-	done    func()
-}
-
-func (l *hookListing) Write(p []byte) (int, error) {
-	lines := strings.Split(l.pending+string(p), "\n")
-	l.pending = lines[len(lines)-1]
-	for _, line := range lines[:len(lines)-1] {
-		var answer struct{ ID int }
-		if json.Unmarshal([]byte(line), &answer) == nil && answer.ID == 2 {
-			_ = json.Unmarshal([]byte(line), l) // an error leaves no Result
-			l.done()
-		}
-	}
-	return len(p), nil
 }

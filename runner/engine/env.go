@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"os"
+	"slices"
 	"strings"
 
 	"example.com/git-twoengines/runner/proc"
@@ -23,6 +25,15 @@ func Calling(getenv func(string) string) []string {
 		agents = append(agents, Codex)
 	}
 	return agents
+}
+
+// InAgentShell reports whether a builder or a reviewer, not a person, started us.
+func InAgentShell() bool { return len(Calling(os.Getenv)) > 0 || os.Getenv(ReviewerEnv) != "" }
+
+// CallingSessions returns the ids that the session of the calling agent may have.
+func CallingSessions() []string {
+	ids := []string{os.Getenv("CLAUDE_CODE_SESSION_ID"), os.Getenv("CODEX_SESSION_ID"), os.Getenv("CODEX_THREAD_ID")}
+	return slices.DeleteFunc(ids, func(id string) bool { return id == "" })
 }
 
 // WithoutCaller returns env without what would tie a child to the session of

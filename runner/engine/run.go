@@ -63,7 +63,7 @@ type transcript interface {
 
 // converse runs a built-in engine to its end and returns its answer.
 func converse(ctx context.Context, name string, cmd proc.Cmd, t transcript) (string, error) {
-	events := &lines{each: t.event}
+	events := &jsonLines{each: t.event}
 	cmd.Stdout = events
 	stderr, err := run(ctx, cmd, maxOutput)
 	if last := events.flush(); err == nil {
@@ -79,13 +79,13 @@ func converse(ctx context.Context, name string, cmd proc.Cmd, t transcript) (str
 	return text, nil
 }
 
-// lines is a writer that hands on each line that may hold a JSON object.
-type lines struct {
+// jsonLines is a writer that hands on each line that may hold a JSON object.
+type jsonLines struct {
 	each    func([]byte) error
 	partial []byte
 }
 
-func (l *lines) Write(p []byte) (int, error) {
+func (l *jsonLines) Write(p []byte) (int, error) {
 	for line := range bytes.Lines(p) {
 		l.partial = append(l.partial, line...)
 		if line[len(line)-1] != '\n' {
@@ -98,7 +98,7 @@ func (l *lines) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (l *lines) flush() error {
+func (l *jsonLines) flush() error {
 	line := bytes.TrimSpace(l.partial)
 	l.partial = l.partial[:0]
 	if len(line) == 0 || line[0] != '{' {

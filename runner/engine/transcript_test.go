@@ -38,7 +38,7 @@ func replay(name, output, stderr string, chunk int) (o outcome) {
 	if name == Codex {
 		t, usage = forCodex, &forCodex.usage
 	}
-	events := &lines{each: t.event}
+	events := &jsonLines{each: t.event}
 	var err error
 	for part := range slices.Chunk([]byte(output+"\n"), chunk) {
 		if _, err = events.Write(part); err != nil {

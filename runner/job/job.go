@@ -10,13 +10,13 @@ import (
 	"strings"
 	"time"
 
+	"example.com/git-twoengines/runner/lines"
 	"example.com/git-twoengines/runner/proc"
-	"example.com/git-twoengines/runner/testcount"
 )
 
 const (
-	// MaxLog is how much output a log keeps from the start; the end is always kept too.
-	MaxLog = 64 << 20
+	// maxLog is how much output a log keeps from the start; the end is always kept too.
+	maxLog = 64 << 20
 
 	tailBytes   = 8 << 10
 	tailLines   = 30
@@ -50,7 +50,7 @@ func Run(ctx context.Context, spec Spec) (Outcome, error) {
 	began := time.Now()
 	err := proc.Run(ctx, cmd)
 	outcome := Outcome{Exit: proc.Status(err), Took: time.Since(began), Tail: lastLines(out.tail.String())}
-	if out.size > MaxLog {
+	if out.size > maxLog {
 		out.log(fmt.Appendf(nil, "\n[cut here; the end of %d bytes follows]\n%s", out.size, out.tail.String()))
 	}
 	if _, outcome.TimedOut = errors.AsType[*proc.TimeoutError](err); outcome.TimedOut {
@@ -69,7 +69,7 @@ type output struct {
 }
 
 func (o *output) Write(p []byte) (int, error) {
-	o.log(p[:max(0, min(len(p), MaxLog-o.size))])
+	o.log(p[:max(0, min(len(p), maxLog-o.size))])
 	o.size += len(p)
 	o.Glance(lastLine(p[max(0, len(p)-glanceBytes):]))
 	_, _ = o.tail.Write(p)
@@ -80,12 +80,12 @@ func (o *output) Write(p []byte) (int, error) {
 func (o *output) log(p []byte) { _, _ = o.Log.Write(p) }
 
 func lastLines(text string) string {
-	text = strings.ReplaceAll(testcount.StripEscapes(text), "\r\n", "\n")
-	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
-	return strings.Join(lines[max(0, len(lines)-tailLines):], "\n")
+	text = strings.ReplaceAll(lines.Plain(text), "\r\n", "\n")
+	all := strings.Split(strings.TrimRight(text, "\n"), "\n")
+	return strings.Join(all[max(0, len(all)-tailLines):], "\n")
 }
 
 func lastLine(piece []byte) string {
 	piece = bytes.TrimSpace(piece)
-	return testcount.StripEscapes(string(piece[bytes.LastIndexAny(piece, "\r\n")+1:]))
+	return lines.Plain(string(piece[bytes.LastIndexAny(piece, "\r\n")+1:]))
 }

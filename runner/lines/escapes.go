@@ -4,9 +4,12 @@ import "bytes"
 
 const escape = 0x1b
 
-// AppendPlain appends text to dst without its terminal escape sequences
+// Plain returns text without its terminal escape sequences.
+func Plain(text string) string { return string(appendPlain(nil, []byte(text))) }
+
+// appendPlain appends text to dst without its terminal escape sequences
 // (ECMA-48). It allocates nothing, since it runs on every coloured line.
-func AppendPlain(dst, text []byte) []byte {
+func appendPlain(dst, text []byte) []byte {
 	for {
 		start := bytes.IndexByte(text, escape)
 		if start < 0 {

@@ -73,7 +73,7 @@ func (s *Splitter) hold(text []byte) {
 }
 
 func (s *Splitter) clean(line []byte) []byte {
-	s.plain = AppendPlain(s.plain[:0], line)
+	s.plain = appendPlain(s.plain[:0], line)
 	return trimReturns(s.plain)
 }
 

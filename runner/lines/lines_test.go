@@ -24,3 +24,17 @@ func TestSplit(t *testing.T) {
 		}
 	}
 }
+
+func TestPlain(t *testing.T) {
+	for text, want := range map[string]string{
+		"\x1b[1;38:5:2mé\x1b[0m\x1b(B\n":          "é\n",
+		"\x1b]8;;http://x\x1b\\link\x1b]8;;\a ok": "link ok",
+		"\x1b]0;unterminated\nnext":               "\nnext",
+		"cut\x1b[3":                               "cut",
+		"\x1b\x1b[31mred\x1b":                     "red",
+	} {
+		if got := Plain(text); got != want {
+			t.Errorf("Plain(%q) = %q, want %q", text, got, want)
+		}
+	}
+}

@@ -29,7 +29,7 @@ func (b *body) side(sign byte) *side {
 }
 
 // mark allows for the many short lines of a binary, which cost nothing to show.
-func (b *body) mark(sign byte) { b.layout.write([]byte{sign}, max(b.keep, DefaultMaxBytes)) }
+func (b *body) mark(sign byte) { b.layout.write([]byte{sign}, max(b.keep, defaultMaxBytes)) }
 
 func (b *body) startHunk(header string, oldLine, newLine int) {
 	if b.mark('@'); b.layout.complete() {

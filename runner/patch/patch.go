@@ -12,12 +12,12 @@ import (
 
 // Limits bounds what Read keeps.
 type Limits struct {
-	MaxBytes int                    // of reviewable diff; zero means DefaultMaxBytes
+	MaxBytes int                    // of reviewable diff; zero means defaultMaxBytes
 	Exclude  func(path string) bool // may be nil
 }
 
-// DefaultMaxBytes is the size above which a diff is refused.
-const DefaultMaxBytes = 4 << 20
+// defaultMaxBytes is the size above which a diff is refused.
+const defaultMaxBytes = 4 << 20
 
 // Patch is a diff made fit to read. Paths are exact; all else is printable UTF-8.
 type Patch struct {

@@ -21,7 +21,7 @@ const patience = 16
 //
 // in memory bounded by limits.MaxBytes. After an error r may not be drained.
 func Read(r io.Reader, limits Limits) (Patch, error) {
-	maxBytes := cmp.Or(max(limits.MaxBytes, 0), DefaultMaxBytes)
+	maxBytes := cmp.Or(max(limits.MaxBytes, 0), defaultMaxBytes)
 	p := parser{
 		in:      bufio.NewReaderSize(r, 64<<10),
 		exclude: limits.Exclude,
@@ -182,7 +182,7 @@ func (p *parser) row(content *body, sign byte) error {
 	side := content.side(sign)
 	err := p.line(func(piece []byte) {
 		side.write(piece, content.keep)
-		if (p.sizes.Bytes+side.bytes)/patience > max(p.sizes.MaxBytes, DefaultMaxBytes) && !side.mostlyJunk() {
+		if (p.sizes.Bytes+side.bytes)/patience > max(p.sizes.MaxBytes, defaultMaxBytes) && !side.mostlyJunk() {
 			p.sizes.Unfinished = true
 		}
 	})

@@ -29,8 +29,8 @@ var (
 )
 
 const (
-	// DefaultMaxBytes leaves a model room to read files and to think.
-	DefaultMaxBytes = 400_000
+	// defaultMaxBytes leaves a model room to read files and to think.
+	defaultMaxBytes = 400_000
 	// hardLimit is the number of characters above which Codex refuses a prompt.
 	hardLimit = 1 << 20
 	// maxPart leaves room under hardLimit for a cross-check's findings.
@@ -45,7 +45,7 @@ type Input struct {
 	Messages     []Message
 	Patch        patch.Patch
 	Open, Waived []record.Finding
-	MaxBytes     int // of one prompt; zero means DefaultMaxBytes
+	MaxBytes     int // of one prompt; zero means defaultMaxBytes
 }
 
 // Rule is a file of project rules, from a commit that has landed.
@@ -80,7 +80,7 @@ func (s Set) Size() int {
 // Build returns the prompts for a review of in.Patch: one if it fits, else
 // several that between them hold every line.
 func Build(in Input) (Set, error) {
-	limit := min(cmp.Or(max(in.MaxBytes, 0), DefaultMaxBytes), maxPart)
+	limit := min(cmp.Or(max(in.MaxBytes, 0), defaultMaxBytes), maxPart)
 	f := newFence(in)
 	shared := f.opening(cmp.Or(strings.TrimSpace(in.Instructions), reviewText), in.Rules) +
 		f.change(in, limit) + f.history(in.Open, in.Waived)
@@ -117,8 +117,8 @@ func Build(in Input) (Set, error) {
 func Plan(plan string, rules []Rule) (Set, error) {
 	f := newFence(Input{Instructions: plan, Rules: rules})
 	part := Part{f.opening(planText, rules) + section("Plan", f.around("plan", patch.Visible(plan))), f}
-	if size := len(part.Text()); size > DefaultMaxBytes {
-		return nil, fmt.Errorf("the plan and project rules take %d bytes and a prompt holds %d: shorten the plan", size, DefaultMaxBytes)
+	if size := len(part.Text()); size > defaultMaxBytes {
+		return nil, fmt.Errorf("the plan and project rules take %d bytes and a prompt holds %d: shorten the plan", size, defaultMaxBytes)
 	}
 	return Set{part}, nil
 }

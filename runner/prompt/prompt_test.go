@@ -159,7 +159,7 @@ func TestSplitPrefersFilesThenHunksThenLines(t *testing.T) {
 
 func TestFixedMaterialThatCannotFit(t *testing.T) {
 	in := example()
-	in.Rules[0].Text = strings.Repeat("rule\n", DefaultMaxBytes/5)
+	in.Rules[0].Text = strings.Repeat("rule\n", defaultMaxBytes/5)
 	if _, err := Build(in); err == nil || !strings.Contains(err.Error(), "shorten the rules") {
 		t.Errorf("got %v", err)
 	}

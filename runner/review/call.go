@@ -8,6 +8,7 @@ import (
 	"example.com/git-twoengines/runner/engine"
 	"example.com/git-twoengines/runner/patch"
 	"example.com/git-twoengines/verdict/answer"
+	"example.com/git-twoengines/verdict/report"
 )
 
 // question is one call to make.
@@ -57,8 +58,6 @@ func ownWords(text string) string {
 	if text = strings.TrimSpace(text); text == "" {
 		return ""
 	}
-	if len(text) > most {
-		text = strings.ToValidUTF8(text[:most], "") + " [...]"
-	}
+	text = report.Clip(text, most, " [...]")
 	return ". It said:\n  " + strings.ReplaceAll(patch.Visible(text), "\n", "\n  ")
 }

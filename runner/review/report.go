@@ -7,6 +7,7 @@ import (
 	"example.com/git-twoengines/runner/patch"
 	"example.com/git-twoengines/verdict/answer"
 	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/verdict/report"
 )
 
 // report gives the merged findings, then every answer as it came. Engines'
@@ -41,11 +42,7 @@ func (r *run) report(result Result, failure error) string {
 }
 
 func describe(f record.Finding) string {
-	tag := "BOTH"
-	if len(f.RaisedBy) == 1 {
-		tag = strings.ToUpper(f.RaisedBy[0])
-	}
-	lines := []string{"[" + tag + "] " + answer.Headline(f)}
+	lines := []string{report.Tag(f) + " " + answer.Headline(f)}
 	if f.Scenario != "" {
 		lines = append(lines, f.Scenario)
 	}

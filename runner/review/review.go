@@ -168,22 +168,17 @@ func (r *run) summary() string {
 func (r *run) usage() []record.Usage {
 	var all []record.Usage
 	for i, reviewer := range r.Reviewers {
-		sum := record.Usage{Engine: reviewer.Name}
 		for _, exchanges := range r.parts {
 			for _, c := range []call{exchanges[i].first, exchanges[i].cross} {
 				if c.label == "" {
 					continue
 				}
-				sum.Calls++
-				sum.Model = cmp.Or(sum.Model, c.reply.Usage.Model)
-				sum.InputTokens += c.reply.Usage.InputTokens
-				sum.CachedTokens += c.reply.Usage.CachedTokens
-				sum.OutputTokens += c.reply.Usage.OutputTokens
-				sum.CostUSD += c.reply.Usage.CostUSD
+				spent := c.reply.Usage
+				spent.Engine, spent.Calls = reviewer.Name, 1
+				all = record.AddUsage(all, spent)
+				total := &all[len(all)-1]
+				total.Model = cmp.Or(total.Model, spent.Model)
 			}
-		}
-		if sum.Calls > 0 {
-			all = append(all, sum)
 		}
 	}
 	return all

@@ -114,8 +114,3 @@ func (c *Counter) refusal(seen outcome) string {
 		return runners + " ran no tests: check the command's file list and filters, or set --count-re if another tool ran them"
 	}
 }
-
-// StripEscapes returns text without its terminal escape sequences.
-func StripEscapes(text string) string {
-	return string(lines.AppendPlain(nil, []byte(text)))
-}

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/git-twoengines/runner/lines"
 	"example.com/git-twoengines/runner/testcount"
 )
 
@@ -156,20 +157,6 @@ func liveHeap() int64 {
 	return int64(stats.HeapAlloc)
 }
 
-func TestStripEscapes(t *testing.T) {
-	for text, want := range map[string]string{
-		"\x1b[1;38:5:2mé\x1b[0m\x1b(B\n":          "é\n",
-		"\x1b]8;;http://x\x1b\\link\x1b]8;;\a ok": "link ok",
-		"\x1b]0;unterminated\nnext":               "\nnext",
-		"cut\x1b[3":                               "cut",
-		"\x1b\x1b[31mred\x1b":                     "red",
-	} {
-		if got := testcount.StripEscapes(text); got != want {
-			t.Errorf("StripEscapes(%q) = %q, want %q", text, got, want)
-		}
-	}
-}
-
 func FuzzCounter(f *testing.F) {
 	for _, s := range samples(f) {
 		f.Add(s.output, uint(len(s.output)/2))
@@ -181,7 +168,7 @@ func FuzzCounter(f *testing.F) {
 		if !reflect.DeepEqual(whole, parts) || whole.Tests < 0 {
 			t.Errorf("whole: %+v; cut at %d: %+v", whole, cut, parts)
 		}
-		if strings.Contains(testcount.StripEscapes(string(output)), "\x1b") {
+		if strings.Contains(lines.Plain(string(output)), "\x1b") {
 			t.Error("an escape survived")
 		}
 	})

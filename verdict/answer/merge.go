@@ -124,9 +124,9 @@ func Combine(parts ...[]record.Finding) []record.Finding {
 	}
 	order := func(f record.Finding) int {
 		if f.Blocks {
-			return rank(f) - 3
+			return f.Severity.Rank() - 3
 		}
-		return rank(f)
+		return f.Severity.Rank()
 	}
 	slices.SortStableFunc(all, func(f, g record.Finding) int { return cmp.Compare(order(f), order(g)) })
 	return all
@@ -159,7 +159,7 @@ func absorb(f, g record.Finding) record.Finding {
 	if f.Severity == record.Nit && g.Severity != record.Nit {
 		f, g = g, f
 	}
-	if rank(g) < rank(f) {
+	if g.Severity.Rank() < f.Severity.Rank() {
 		f.Severity = g.Severity
 	}
 	if f.Title != g.Title || f.File != g.File || f.Line != g.Line || !strings.Contains(f.Scenario, g.Scenario) {
@@ -171,10 +171,6 @@ func absorb(f, g record.Finding) record.Finding {
 		f.DisputedBy, f.Dispute = g.DisputedBy, g.Dispute
 	}
 	return f
-}
-
-func rank(f record.Finding) int {
-	return slices.Index([]record.Severity{record.Blocker, record.ShouldFix, record.Nit}, f.Severity)
 }
 
 // Headline gives f as an engine would in text: "blocker, sum.sh:3: title".

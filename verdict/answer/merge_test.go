@@ -105,7 +105,7 @@ func TestDualIsNeverWeaker(t *testing.T) {
 		for _, f := range owed {
 			if !slices.ContainsFunc(merged, func(g record.Finding) bool {
 				words := g.Title + g.Scenario
-				return g.Blocks && rank(g) <= rank(f) && g.File == f.File && (f.Key == "" || g.Key == f.Key) &&
+				return g.Blocks && g.Severity.Rank() <= f.Severity.Rank() && g.File == f.File && (f.Key == "" || g.Key == f.Key) &&
 					slices.Contains(g.RaisedBy, f.RaisedBy[0]) && strings.Contains(words, f.Title) && strings.Contains(words, f.Scenario)
 			}) {
 				t.Fatalf("%+v is lost or softened in %+v", f, merged)

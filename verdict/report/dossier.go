@@ -148,10 +148,8 @@ func Excerpt(file []byte, line int) []SourceLine {
 		} else if number+around < line {
 			continue
 		}
-		if text = bytes.TrimRight(text, "\r\n"); len(text) > longest {
-			text = append(bytes.ToValidUTF8(text[:longest], nil), " [cut]"...)
-		}
-		excerpt = append(excerpt, SourceLine{Number: number, Text: string(text)})
+		text = bytes.TrimRight(text, "\r\n")
+		excerpt = append(excerpt, SourceLine{Number: number, Text: Clip(string(text), longest, " [cut]")})
 	}
 	if line < 1 || number < line {
 		return excerpt[:0]

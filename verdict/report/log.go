@@ -1,9 +1,7 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -112,34 +110,4 @@ func (p Printer) paintResult(r record.Result, word string) string {
 	default:
 		return p.warn(word)
 	}
-}
-
-// JSONList writes a JSON array item by item, for lists too long to hold.
-type JSONList struct {
-	W       io.Writer
-	started bool
-}
-
-// Add writes one item.
-func (l *JSONList) Add(item any) error {
-	var text bytes.Buffer
-	if err := JSON(&text, item); err != nil {
-		return err
-	}
-	opening := ",\n"
-	if !l.started {
-		opening, l.started = "[\n", true
-	}
-	_, err := fmt.Fprintf(l.W, "%s%s", opening, bytes.TrimSpace(text.Bytes()))
-	return err
-}
-
-// End closes the array.
-func (l *JSONList) End() error {
-	closing := "\n]\n"
-	if !l.started {
-		closing = "[]\n"
-	}
-	_, err := io.WriteString(l.W, closing)
-	return err
 }

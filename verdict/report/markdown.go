@@ -14,8 +14,8 @@ import (
 // left out: they are local, and this text is made to be posted.
 func Markdown(w io.Writer, d Dossier) error {
 	var m markdown
-	m.paragraph("# Evidence for %s", Code(d.Range))
-	m.paragraph("**%s.** Target %s. Findings: %s.", d.Headline(), Code(d.Target), d.Tally())
+	m.paragraph("# Evidence for %s", codeSpan(d.Range))
+	m.paragraph("**%s.** Target %s. Findings: %s.", d.Headline(), codeSpan(d.Target), d.Tally())
 	for _, c := range d.Commits {
 		m.commit(c)
 	}
@@ -24,7 +24,7 @@ func Markdown(w io.Writer, d Dossier) error {
 	}
 	for _, u := range d.Costs {
 		m.paragraph("- %s: %s; tokens in: %s; tokens out: %s; cost: %s",
-			Code(u.Engine), Count(u.Calls, "call"), tokens(u.InputTokens), tokens(u.OutputTokens), Code(dollars(u.CostUSD)))
+			codeSpan(u.Engine), Count(u.Calls, "call"), tokens(u.InputTokens), tokens(u.OutputTokens), codeSpan(dollars(u.CostUSD)))
 	}
 	_, err := w.Write(bytes.TrimSuffix(m.Bytes(), []byte("\n")))
 	return err
@@ -36,7 +36,7 @@ type markdown struct{ bytes.Buffer }
 func (m *markdown) paragraph(format string, args ...any) { fmt.Fprintf(m, format+"\n\n", args...) }
 
 func (m *markdown) commit(c Chapter) {
-	m.paragraph("## %s %s", Code(record.Short(c.Commit)), Prose(c.Subject))
+	m.paragraph("## %s %s", codeSpan(record.Short(c.Commit)), prose(c.Subject))
 	badges := []string{"**" + c.Standing() + "**"}
 	if c.Test != "" {
 		badges = append(badges, "tests "+string(c.Test))
@@ -45,20 +45,20 @@ func (m *markdown) commit(c Chapter) {
 		badges = append(badges, "review "+string(c.Verdict))
 	}
 	for _, waiver := range c.Waivers {
-		badges = append(badges, "waived "+Code(waiver.Waiver.Of))
+		badges = append(badges, "waived "+codeSpan(waiver.Waiver.Of))
 	}
 	m.paragraph("%s", strings.Join(badges, " · "))
 	for _, problem := range c.Problems {
-		m.paragraph("- Why: %s", Prose(problem.What))
+		m.paragraph("- Why: %s", prose(problem.What))
 	}
 	for _, line := range c.Unreadable {
-		m.paragraph("- An unreadable line: %s", Prose(line.Why))
+		m.paragraph("- An unreadable line: %s", prose(line.Why))
 	}
 	for _, r := range c.Runs {
-		m.paragraph("- %s", Prose(Printer{}.runLine(r)))
+		m.paragraph("- %s", prose(Printer{}.runLine(r)))
 	}
 	for _, r := range c.Decisions {
-		m.paragraph("- %s", Prose(Printer{}.waiverLine(r)))
+		m.paragraph("- %s", prose(Printer{}.waiverLine(r)))
 	}
 	for _, round := range c.Rounds {
 		m.round(round)
@@ -74,7 +74,7 @@ func (m *markdown) round(round ReviewRound) {
 			replaced = " (withdrawn or replaced)"
 		}
 		m.paragraph("### Round %d: %s%s", r.Review.Round, r.Result, replaced)
-		m.quote(Prose(Printer{}.reviewLine(*r)), r.Review.Summary)
+		m.quote(prose(Printer{}.reviewLine(*r)), r.Review.Summary)
 		if unseen := len(r.Review.Binary) + len(r.Review.Excluded) + r.Review.MoreUnseen; unseen > 0 {
 			m.paragraph("The reviewer saw %s by name only: binary, or excluded by the policy.", Count(unseen, "file"))
 		}
@@ -85,9 +85,9 @@ func (m *markdown) round(round ReviewRound) {
 }
 
 func (m *markdown) finding(f Exhibit) {
-	m.paragraph("#### %s %s %s: %s", f.Fate, f.Severity, Code(f.Key), Prose(f.Title))
+	m.paragraph("#### %s %s %s: %s", f.Fate, f.Severity, codeSpan(f.Key), prose(f.Title))
 	if f.File != "" {
-		m.paragraph("At %s", Code(Place(f.Finding)))
+		m.paragraph("At %s", codeSpan(Place(f.Finding)))
 	}
 	var source strings.Builder
 	for _, line := range f.Source {
@@ -100,19 +100,19 @@ func (m *markdown) finding(f Exhibit) {
 	if source.Len() > 0 {
 		m.fenced(source.String())
 	}
-	raised := "Raised by " + Prose(strings.Join(f.RaisedBy, " and "))
+	raised := "Raised by " + prose(strings.Join(f.RaisedBy, " and "))
 	if f.ConfirmedBy != "" {
-		raised += ", confirmed by " + Prose(f.ConfirmedBy)
+		raised += ", confirmed by " + prose(f.ConfirmedBy)
 	}
 	if f.Scenario == f.Title {
 		f.Scenario = ""
 	}
 	m.quote(raised, f.Scenario)
 	if f.DisputedBy != "" {
-		m.quote("Disputed by "+Prose(f.DisputedBy), f.Dispute)
+		m.quote("Disputed by "+prose(f.DisputedBy), f.Dispute)
 	}
 	if f.Waiver != nil {
-		m.quote("Waived by "+Prose(f.Waiver.Who), f.Waiver.Reason)
+		m.quote("Waived by "+prose(f.Waiver.Who), f.Waiver.Reason)
 	}
 }
 
@@ -125,7 +125,7 @@ func (m *markdown) quote(who, said string) {
 		m.paragraph("%s:", who)
 		m.fenced(said)
 	default:
-		m.paragraph("%s: %s", who, Prose(said))
+		m.paragraph("%s: %s", who, prose(said))
 	}
 }
 
@@ -146,8 +146,8 @@ func backticks(text string) string {
 	return strings.Repeat("`", longest+1)
 }
 
-// Code makes text a Markdown code span.
-func Code(text string) string {
+// codeSpan makes text a Markdown code span.
+func codeSpan(text string) string {
 	fence := backticks(text)
 	if text = Line(text); len(fence) > 1 || text == "" {
 		text = " " + text + " "
@@ -155,10 +155,10 @@ func Code(text string) string {
 	return fence + text + fence
 }
 
-// Prose makes text safe inside a line of Markdown. A word that is more than a
+// prose makes text safe inside a line of Markdown. A word that is more than a
 // plain word becomes code: backslashes would not stop a forge from acting on
 // an @name, a #number or an address.
-func Prose(text string) string {
+func prose(text string) string {
 	words := strings.Fields(Line(text))
 	for i, word := range words {
 		core := strings.TrimRight(strings.TrimLeft(word, `("'`), `.,:;?!"'`)
@@ -166,7 +166,7 @@ func Prose(text string) string {
 			core = strings.TrimRight(core, `)"'`)
 		}
 		if !plainWord(core) {
-			words[i] = strings.Replace(word, core, Code(core), 1)
+			words[i] = strings.Replace(word, core, codeSpan(core), 1)
 		}
 	}
 	return strings.Join(words, " ")

@@ -18,11 +18,7 @@ func challenger(ctx context.Context, config git.Config, gitDir string) (findings
 	}
 	inCodex, problems := engine.DiagnoseCodexPlugin(ctx, gitDir)
 	for _, problem := range problems {
-		status := Problem
-		if problem.Warning {
-			status = Warning
-		}
-		findings = append(findings, Finding{topic, status, problem.What, problem.Fix})
+		findings = append(findings, engineFinding(topic, problem))
 	}
 	if (inCodex || mode.On()) && !proc.Installed("git-twoengines") {
 		findings = append(findings, Finding{topic, Problem, "git-twoengines is not on PATH, so the plugin's hooks do nothing", "add its folder to PATH"})

@@ -27,12 +27,9 @@ func engines(ctx context.Context, config git.Config) []Finding {
 	for i, name := range builtIn {
 		running.Go(func() {
 			for _, problem := range engine.Diagnose(ctx, name) {
-				status := Problem
 				// Whoever writes with one engine needs only the other here.
-				if problem.Warning || canReview && !proc.Installed(name) {
-					status = Warning
-				}
-				found[i] = append(found[i], Finding{name, status, problem.What, problem.Fix})
+				problem.Warning = problem.Warning || canReview && !proc.Installed(name)
+				found[i] = append(found[i], engineFinding(name, problem))
 			}
 			if len(found[i]) == 0 {
 				found[i] = []Finding{{Topic: name, Status: OK, What: "has the flags a review needs, and a login"}}
@@ -45,4 +42,11 @@ func engines(ctx context.Context, config git.Config) []Finding {
 		findings = append(findings, Finding{Topic: name, Status: OK, What: "a custom engine; its command was not run"})
 	}
 	return findings
+}
+
+func engineFinding(topic string, problem engine.Problem) Finding {
+	if problem.Warning {
+		return Finding{topic, Warning, problem.What, problem.Fix}
+	}
+	return Finding{topic, Problem, problem.What, problem.Fix}
 }

@@ -25,7 +25,7 @@ func (s stream) send(event, fields string, args ...any) {
 }
 
 func quoted(text string) string {
-	encoded, _ := json.Marshal(text) //nolint:errchkjson // a string always encodes
+	encoded, _ := json.Marshal(text) // a string always encodes
 	return string(encoded)
 }
 

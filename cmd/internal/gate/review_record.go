@@ -3,7 +3,6 @@ package gate
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"example.com/git-twoengines/runner/review"
@@ -20,12 +19,7 @@ const (
 	maxReport = 4 << 20
 )
 
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + " [cut]"
-}
+func clip(text string, limit int) string { return report.Clip(text, limit, " [cut]") }
 
 // settle sets the raised findings against the earlier rounds.
 func (g *Gate) settle(memory verdict.Memory, raised []record.Finding) verdict.Round {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/git-twoengines/verdict"
@@ -44,6 +45,16 @@ func (g *Gate) waiving(ctx context.Context) (*verdict.Case, verdict.Memory, erro
 func (g *Gate) OpenFindings(ctx context.Context) ([]verdict.Standing, error) {
 	_, memory, err := g.waiving(ctx)
 	return verdict.OpenOnly(memory.Findings), err
+}
+
+// Pick returns the findings that a person means by a word: an id, a number in the list, or "all".
+func Pick(open []verdict.Standing, word string) (picked []verdict.Standing) {
+	for i, finding := range open {
+		if word == "all" || word == finding.Key || word == strconv.Itoa(i+1) {
+			picked = append(picked, finding)
+		}
+	}
+	return picked
 }
 
 // Waive records waivers, or revokes them, and returns the records.

@@ -155,14 +155,12 @@ func pick(open []verdict.Standing, args []string) (gate.WaiveRequest, session.Ev
 	request.Reason = strings.Join(args[1:], " ")
 	entry.Note = request.Reason
 	for word := range strings.SplitSeq(args[0], ",") {
-		picked := len(request.Of)
-		for i, f := range open {
-			if word == "all" || word == f.Key || word == strconv.Itoa(i+1) {
-				request.Of, entry.Findings = append(request.Of, f.Key), append(entry.Findings, named(f.Finding))
-			}
-		}
-		if len(request.Of) == picked {
+		picked := gate.Pick(open, word)
+		if len(picked) == 0 {
 			return gate.WaiveRequest{}, entry
+		}
+		for _, f := range picked {
+			request.Of, entry.Findings = append(request.Of, f.Key), append(entry.Findings, named(f.Finding))
 		}
 	}
 	return request, entry

@@ -18,7 +18,7 @@ func PrintList(p report.Printer, sessions []Session) {
 		var badges []string
 		for _, e := range s.Events {
 			if e.Kind == Plan || e.Kind == Commit || e.Kind == Waiver {
-				badges = append(badges, e.what()+" "+e.Badge())
+				badges = append(badges, e.what()+" "+e.badge())
 			}
 		}
 		p.Printf("  %s", report.Line(cmp.Or(strings.Join(badges, ", "), "nothing reviewed")))
@@ -32,7 +32,7 @@ func (s Session) Print(p report.Printer) {
 		p.Printf("  (%s not kept)", report.Count(s.Dropped, "earlier event"))
 	}
 	for _, e := range s.Events {
-		line := fmt.Sprintf("%s  %-12s  %-13s %s", e.Time.Local().Format("15:04"), e.what(), e.Badge(), e.Subject)
+		line := fmt.Sprintf("%s  %-12s  %-13s %s", e.Time.Local().Format("15:04"), e.what(), e.badge(), e.Subject)
 		if e.Round > 0 {
 			line += fmt.Sprintf(" (round %d)", e.Round)
 		}

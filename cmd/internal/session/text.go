@@ -3,6 +3,8 @@ package session
 import (
 	"fmt"
 	"strings"
+
+	"example.com/git-twoengines/verdict/report"
 )
 
 // The bounds of what is kept.
@@ -17,14 +19,11 @@ const (
 
 // Shorten cuts text to about limit bytes, and shows that it did.
 func Shorten(text string, limit int) string {
-	if text = strings.TrimSpace(text); len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "..."
+	return report.Clip(strings.TrimSpace(text), limit, "...")
 }
 
-// Badge sums the event up: "Pass", "Findings (2)", "No verdict", "Waived" and so on.
-func (e Event) Badge() string {
+// badge sums the event up: "Pass", "Findings (2)", "No verdict", "Waived" and so on.
+func (e Event) badge() string {
 	switch {
 	case e.Outcome == Pass:
 		return "Pass"

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// ServerKey switches the pre-receive hook on.
-	ServerKey = "twoengines.server"
+	// serverKey switches the pre-receive hook on.
+	serverKey = "twoengines.server"
 	// GuardKey makes the pre-push hook refuse what a server's gate would.
 	GuardKey = "twoengines.guard"
 )
@@ -31,7 +31,7 @@ func Server(repo *git.Repo) (Options, error) {
 	}
 	program, err := os.Executable()
 	hook := Hook{Name: "pre-receive", Script: strings.Replace(preReceive, "@FOLDER@", gate.ShellWord(filepath.Dir(program)), 1)}
-	return Options{Hooks: []Hook{hook}, Settings: []git.Setting{{Key: ServerKey, Value: "true"}}}, err
+	return Options{Hooks: []Hook{hook}, Settings: []git.Setting{{Key: serverKey, Value: "true"}}}, err
 }
 
 // Require fails unless git runs the hook: a gate that is not there must not pass for one.
