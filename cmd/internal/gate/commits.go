@@ -58,6 +58,12 @@ func (g *Gate) longFiles(ctx context.Context, c *verdict.Case) ([]string, error)
 	limit, excluded := c.Policy.Commits.MaxFileLines, c.Policy.Review.Exclude.Matcher()
 	var faults []string
 	for i, blob := range blobs {
+		// Lookup gives nothing for a deleted file and for a lost object alike.
+		if blob.ID == "" && !excluded(paths[i]) {
+			if _, _, err := g.Repo.ReadFile(c.Commit, paths[i]); err != nil {
+				return nil, err
+			}
+		}
 		if blob.Kind != "blob" || blob.Size <= int64(limit) || excluded(paths[i]) {
 			continue
 		}
