@@ -86,7 +86,7 @@ func (e *TooLargeError) Error() string {
 		fmt.Fprintf(&b, "  %10d  %s\n", file.Bytes, Name(file.Path))
 	}
 	b.WriteString("List generated files under review.exclude in .twoengines.toml, split the change,\n" +
-		"or raise the limit: git config twoengines.review.max-diff-bytes <bytes>")
+		"or raise review.max-diff-bytes there; a change to that file counts once it has landed")
 	return b.String()
 }
 

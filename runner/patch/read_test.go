@@ -46,7 +46,7 @@ func TestTooLargeNamesTheLargestFiles(t *testing.T) {
 		if !ok || len(tooLarge.Largest) != 5 || tooLarge.Largest[0].Path != "file8" || tooLarge.Bytes > len(diff) {
 			t.Fatalf("limit %d: got %v", limit, err)
 		}
-		for _, want := range []string{"file8", "review.exclude", "review.max-diff-bytes"} {
+		for _, want := range []string{"file8", "review.exclude", "raise review.max-diff-bytes there"} {
 			if !strings.Contains(err.Error(), want) {
 				t.Errorf("%q lacks %q", err, want)
 			}
