@@ -125,13 +125,7 @@ func (p Printer) unseen(r record.Review) {
 
 func (p Printer) usage(usage []record.Usage, took time.Duration) {
 	for _, u := range usage {
-		line := strings.TrimSpace(u.Engine+" "+u.Model) + ": " + Count(u.Calls, "call") + ", " + Took(took)
-		if u.InputTokens+u.OutputTokens > 0 {
-			line += fmt.Sprintf(", %d tokens in, %d out", u.InputTokens, u.OutputTokens)
-		}
-		if u.CostUSD > 0 {
-			line += fmt.Sprintf(", $%.4f", u.CostUSD)
-		}
+		line := strings.TrimSpace(u.Engine+" "+u.Model) + ": " + Count(u.Calls, "call") + ", " + Took(took) + Spent(u)
 		p.Printf("      %s", p.faint(Line(line)))
 	}
 }

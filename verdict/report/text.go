@@ -1,11 +1,14 @@
 package report
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"example.com/git-twoengines/verdict/record"
 )
 
 // Line makes text safe to print on one line of a terminal.
@@ -60,4 +63,15 @@ func Took(d time.Duration) string {
 	default:
 		return d.Round(time.Second).String()
 	}
+}
+
+// Spent continues a line with the tokens and dollars that an engine reported, if any.
+func Spent(u record.Usage) (text string) {
+	if u.InputTokens+u.OutputTokens > 0 {
+		text = fmt.Sprintf(", %d tokens in, %d out", u.InputTokens, u.OutputTokens)
+	}
+	if u.CostUSD > 0 {
+		text += ", " + dollars(u.CostUSD)
+	}
+	return text
 }

@@ -3,10 +3,7 @@ package hook
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/git-twoengines/notes/git"
@@ -120,32 +117,4 @@ func (c *call) places(ctx context.Context) (places []*place) {
 		}
 	}
 	return places
-}
-
-// dirs lists the folders that the script, started in dir, goes to.
-func (s script) dirs(dir string) (dirs []string) {
-	resolve := func(from, to string) string {
-		if rest, ok := strings.CutPrefix(to, "~/"); ok {
-			from, _ = os.UserHomeDir()
-			to = rest
-		}
-		if filepath.IsAbs(to) {
-			return to
-		}
-		return filepath.Join(from, to)
-	}
-	for _, words := range s.commands {
-		if len(words) > 1 && (words[0] == "cd" || words[0] == "pushd") {
-			dir = resolve(dir, words[len(words)-1])
-			dirs = append(dirs, dir)
-		}
-		if steps := parseGit(words).dirs; len(steps) > 0 {
-			at := dir
-			for _, step := range steps {
-				at = resolve(at, step)
-			}
-			dirs = append(dirs, at)
-		}
-	}
-	return dirs
 }

@@ -1,7 +1,9 @@
 package hook
 
 import (
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -147,4 +149,32 @@ func (s script) find(command string, args ...string) (gitCall, bool) {
 		}
 	}
 	return gitCall{}, false
+}
+
+// dirs lists the folders that the script, started in dir, goes to.
+func (s script) dirs(dir string) (dirs []string) {
+	resolve := func(from, to string) string {
+		if rest, ok := strings.CutPrefix(to, "~/"); ok {
+			from, _ = os.UserHomeDir()
+			to = rest
+		}
+		if filepath.IsAbs(to) {
+			return to
+		}
+		return filepath.Join(from, to)
+	}
+	for _, words := range s.commands {
+		if len(words) > 1 && (words[0] == "cd" || words[0] == "pushd") {
+			dir = resolve(dir, words[len(words)-1])
+			dirs = append(dirs, dir)
+		}
+		if steps := parseGit(words).dirs; len(steps) > 0 {
+			at := dir
+			for _, step := range steps {
+				at = resolve(at, step)
+			}
+			dirs = append(dirs, at)
+		}
+	}
+	return dirs
 }

@@ -45,11 +45,7 @@ func (s Session) Print(p report.Printer) {
 		}
 	}
 	for _, u := range s.Usage {
-		line := u.Engine + ": " + report.Count(u.Calls, "call")
-		if u.InputTokens+u.OutputTokens > 0 {
-			line += fmt.Sprintf(", %d tokens in, %d out", u.InputTokens, u.OutputTokens)
-		}
-		p.Printf("  %s%s", report.Line(line), price(u.CostUSD))
+		p.Printf("  %s: %s%s", report.Line(u.Engine), report.Count(u.Calls, "call"), report.Spent(u))
 	}
 	if s.Summary != "" {
 		p.Printf("\nSummary, written by a model:\n%s", report.Block(s.Summary))
@@ -68,15 +64,24 @@ func (s Session) heading() string {
 	if !s.Ended.IsZero() {
 		line += ", ended"
 	}
-	return report.Line(line) + price(s.CostUSD())
+	return report.Line(line) + report.Spent(record.Usage{CostUSD: s.CostUSD()})
 }
 
 func (e Event) what() string { return cmp.Or(record.Short(e.Commit), string(e.Kind)) }
 
-// price says nothing where the CLI reported none.
-func price(usd float64) string {
-	if usd == 0 {
-		return ""
+// badge sums the event up: "Pass", "Findings (2)", "No verdict", "Waived" and so on.
+func (e Event) badge() string {
+	switch {
+	case e.Outcome == Pass:
+		return "Pass"
+	case e.Outcome == Findings:
+		return fmt.Sprintf("Findings (%d)", e.Blocking)
+	case e.Outcome == NoVerdict:
+		return "No verdict"
+	case e.Kind == Waiver:
+		return "Waived"
+	case e.Kind == Stop:
+		return "Sent back"
 	}
-	return fmt.Sprintf(", $%.4f", usd)
+	return "Written"
 }

@@ -1,0 +1,91 @@
+package server
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/notes/history"
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/record"
+)
+
+// mayLand judges an update of a target. hint follows the commands that make the missing evidence.
+func mayLand(h *history.History, update git.Update, hint string) error {
+	branch := strings.TrimPrefix(update.Ref, git.BranchRef(""))
+	if update.New == "" {
+		return refuse("If it must go, an administrator can delete it on the server", "%s is the target and may not be deleted", branch)
+	}
+	if update.New == update.Old {
+		return nil
+	}
+	if update.Old != "" && !h.IsAncestor(update.Old, update.New) && h.Err() == nil {
+		return refuse("Run git pull --rebase, then git twoengines run, and push again. To undo a commit, revert it",
+			"%s is no fast-forward of %s, which is at %s", record.Short(update.New), branch, record.Short(update.Old))
+	}
+	q := verdict.Question{Commit: update.New, Tip: update.Old, Local: update.Old, Target: branch, Rev: record.Short(update.New)}
+	d, err := verdict.Decide(h, q)
+	if err != nil || d.Mergeable {
+		return err
+	}
+	if landsInSteps(h, q) || h.Err() != nil {
+		return h.Err()
+	}
+	refusal := refuse(strings.TrimSpace(fmt.Sprintf("Run git fetch && git twoengines run %s, then push again\n%s", q.Rev, hint)),
+		"%s was not updated: %s lacks the evidence it needs", branch, q.Rev)
+	refusal.Decision = &d
+	return refusal
+}
+
+// landsInSteps reports whether the push is several landings, each of which
+// would be taken if it were pushed in turn. Each is judged by the rules of the
+// one before it, as it was when it was gated.
+func landsInSteps(h verdict.History, q verdict.Question) bool {
+	brought := map[string]bool{}
+	for _, commit := range h.Range(q.Tip, q.Commit).Commits {
+		brought[commit.ID] = true
+	}
+	step := func(from, to string) bool {
+		if from != "" && !h.IsAncestor(from, to) {
+			return false
+		}
+		d, err := verdict.Decide(h, verdict.Question{Commit: to, Tip: from, Local: from, Target: q.Target})
+		return err == nil && d.Mergeable
+	}
+	queued := map[string]bool{q.Commit: true}
+	for todo := []string{q.Commit}; len(todo) > 0; todo = todo[1:] {
+		commit := todo[0]
+		for _, tip := range earlierLandings(h.Notes(commit)[commit], brought, q.Tip) {
+			switch {
+			case queued[tip] || !step(tip, commit):
+			case tip == q.Tip:
+				return true
+			default:
+				queued[tip], todo = true, append(todo, tip)
+			}
+		}
+	}
+	return false
+}
+
+// earlierLandings lists where a commit's evidence says it starts from: commits
+// that the push brings, or else the tip.
+func earlierLandings(note record.Note, brought map[string]bool, tip string) []string {
+	var starts []string
+	for _, r := range note.Records {
+		named := []string{r.Tip}
+		if r.Kind == record.KindReview {
+			named = append(named, r.Base)
+		}
+		for _, start := range named {
+			if !brought[start] {
+				start = tip
+			}
+			if !slices.Contains(starts, start) {
+				starts = append(starts, start)
+			}
+		}
+	}
+	return starts
+}
