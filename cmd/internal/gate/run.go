@@ -142,7 +142,7 @@ func (g *Gate) testAndReview(ctx context.Context, work todo, serial bool, finish
 		}
 	}
 	<-tested
-	if reviewErr != nil && errors.Is(context.Cause(reviewing), errTestsFailed) {
+	if reviewErr != nil && !errors.Is(reviewErr, errUnrecorded) && errors.Is(context.Cause(reviewing), errTestsFailed) {
 		g.console.Notef("review: stopped, because %v", errTestsFailed)
 		reviewErr = nil
 	}
