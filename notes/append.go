@@ -4,13 +4,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
-	"github.com/gofrs/flock"
 
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict/record"
@@ -130,18 +128,7 @@ func Append(ctx context.Context, repo *git.Repo, committer, message string, addi
 
 // Lock waits for its turn among this clone's processes that use the same name.
 func Lock(ctx context.Context, repo *git.Repo, name string) (unlock func(), _ error) {
-	dir, err := repo.StateDir("locks")
-	if err != nil {
-		return nil, err
-	}
-	lock := flock.New(filepath.Join(dir, name))
-	waiting, cancel := context.WithTimeout(ctx, lockPatience)
+	ctx, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()
-	if _, err := lock.TryLockContext(waiting, 3*time.Millisecond); err != nil {
-		if waiting.Err() != nil {
-			return nil, fmt.Errorf("wait for another git twoengines to finish writing evidence: %w", context.Cause(waiting))
-		}
-		return nil, git.NotWritable(err)
-	}
-	return func() { _ = lock.Close() }, nil
+	return git.TakeTurn(ctx, git.StatePath(repo.CommonDir, "locks", name))
 }

@@ -2,7 +2,6 @@ package verdict
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/git-twoengines/verdict/record"
 )
@@ -73,7 +72,7 @@ func (a *Audit) Judge(commit Commit) (Judgement, error) {
 		for _, covered := range j.Own.Covers {
 			a.vouched[covered.ID] = j.Own
 		}
-	case j.By == nil && (j.Own == nil || !j.Own.NeedsChange() && !j.Own.Has(Unreadable)):
+	case j.By == nil && (j.Own == nil || !j.Own.NeedsChange() && !j.Own.Has(Unreadable, NewerEvidence)):
 		j.Cover = ForgeMerge
 		if j.By, err = a.mergedLanding(commit); err != nil {
 			return Judgement{}, err
@@ -99,7 +98,7 @@ func (a *Audit) decide(commit string) (*Decision, error) {
 	}
 	decide := Decide
 	if a.landed[commit] {
-		decide = DecideLanded
+		decide = decideLanded
 	}
 	d, err := decide(a.history, a.question(commit))
 	a.decided[commit] = &d
@@ -145,7 +144,7 @@ func (a *Audit) explain(commit Commit, j Judgement) []Problem {
 	case j.Own != nil && j.Own.Covers != nil:
 		problems := slices.Clone(j.Own.Problems)
 		for i := range problems {
-			if problems[i].Code != BadRange && !strings.HasPrefix(problems[i].Next, "upgrade") {
+			if problems[i].Code != BadRange && problems[i].Code != NewerEvidence {
 				problems[i].Next = next
 			}
 		}

@@ -12,7 +12,7 @@ func (c *Case) RecordedBuilders(commit string) []string {
 		return nil
 	}
 	var builders []string
-	for _, r := range only(c.records(commit, record.KindBuilt), c.Trusted) {
+	for _, r := range only(c.records(commit, record.KindBuilt), c.trusted) {
 		builders = append(builders, r.Builder)
 	}
 	return builders

@@ -101,7 +101,7 @@ func (c *Case) flaw(review record.Record) *Problem {
 		allowed = c.history.Policy(c.Commit).Review.Exclude
 	}
 	switch rules := review.Review.ExcludeRules; {
-	case !c.Trusted(review):
+	case !c.trusted(review):
 		return problem(NoReview, signingFix+next, "the review is not signed by a listed key")
 	case len(c.allowedEngines(review)) == 0:
 		return problem(NoReview, next, "the review is by %s, and the policy takes only %s",

@@ -50,14 +50,14 @@ func (d *Decision) NeedsChange() bool {
 // Decide answers the question. An error is never a yes.
 func Decide(h History, q Question) (Decision, error) {
 	if len(h.Range(q.Tip, q.Commit).Commits) == 0 {
-		return DecideLanded(h, q)
+		return decideLanded(h, q)
 	}
 	return finish(h, Open(h, q).decide())
 }
 
-// DecideLanded judges a commit that is known to have landed by the rules of
+// decideLanded judges a commit that is known to have landed by the rules of
 // its day: those of a tip that its records name and that is its ancestor.
-func DecideLanded(h History, q Question) (Decision, error) {
+func decideLanded(h History, q Question) (Decision, error) {
 	records := h.Notes(q.Commit)[q.Commit].Records
 	var tips []string
 	for _, r := range records {
@@ -187,7 +187,7 @@ func (c *Case) unreadableProblem() *Problem {
 	lines := c.unreadable()
 	switch {
 	case slices.ContainsFunc(lines, func(line record.Unreadable) bool { return line.Newer }):
-		return problem(Unreadable, "upgrade git twoengines", "some of the evidence was %v", record.ErrNewer)
+		return problem(NewerEvidence, "upgrade git twoengines", "some of the evidence was %v", record.ErrNewer)
 	case slices.ContainsFunc(lines, record.Unreadable.Lasting):
 		return problem(Unreadable, "remove it with git notes --ref=twoengines, here and on the remote, or start afresh on a new commit",
 			"%s", lines[slices.IndexFunc(lines, record.Unreadable.Lasting)].Why)

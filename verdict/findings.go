@@ -47,7 +47,7 @@ func (c *Case) findings(at Commit, waivers []record.Record) []Standing {
 			}
 		}
 		for _, review := range c.standingReviews(holder.ID) {
-			if len(review.Review.Fixed) == 0 || len(c.allowedEngines(review)) == 0 || !c.Trusted(review) {
+			if len(review.Review.Fixed) == 0 || len(c.allowedEngines(review)) == 0 || !c.trusted(review) {
 				continue
 			}
 			for _, key := range review.Review.Fixed {
@@ -116,7 +116,7 @@ func (c *Case) standingWaivers(all []record.Record) []record.Record {
 		}
 	}
 	return only(all, func(r record.Record) bool {
-		return r.Result == record.Waived && !revoked[r.ID] && !revoked[r.Waiver.Origin] && c.Trusted(r)
+		return r.Result == record.Waived && !revoked[r.ID] && !revoked[r.Waiver.Origin] && c.trusted(r)
 	})
 }
 
@@ -158,6 +158,6 @@ func (c *Case) unreadable() []record.Unreadable {
 
 func (c *Case) redone(kind record.Kind, line record.Unreadable) bool {
 	return slices.ContainsFunc(c.records(c.Commit, kind), func(r record.Record) bool {
-		return slices.Contains(r.Replaces, line.ID) && c.Trusted(r)
+		return slices.Contains(r.Replaces, line.ID) && c.trusted(r)
 	})
 }

@@ -12,19 +12,20 @@ type Code string
 
 // The reasons for a no.
 const (
-	Dirty        Code = "dirty"
-	BadRange     Code = "range"
-	BadPolicy    Code = "policy"
-	Unreadable   Code = "unreadable"
-	NoTests      Code = "no-tests"
-	TestsFailed  Code = "tests-failed"
-	FewerTests   Code = "fewer-tests"
-	NoCheck      Code = "no-check"
-	CheckFailed  Code = "check-failed"
-	NoReview     Code = "no-review"
-	NotCovered   Code = "not-covered"
-	OpenFindings Code = "findings"
-	NoEvidence   Code = "no-evidence" // only in an audit
+	Dirty         Code = "dirty"
+	BadRange      Code = "range"
+	BadPolicy     Code = "policy"
+	NewerEvidence Code = "newer-version"
+	Unreadable    Code = "unreadable"
+	NoTests       Code = "no-tests"
+	TestsFailed   Code = "tests-failed"
+	FewerTests    Code = "fewer-tests"
+	NoCheck       Code = "no-check"
+	CheckFailed   Code = "check-failed"
+	NoReview      Code = "no-review"
+	NotCovered    Code = "not-covered"
+	OpenFindings  Code = "findings"
+	NoEvidence    Code = "no-evidence" // only in an audit
 )
 
 // NeedsChange reports whether the code itself is at fault, not missing evidence.
@@ -66,7 +67,7 @@ func (c *Case) command(verb string) string {
 func (c *Case) RangeProblem() *Problem {
 	switch {
 	case c.Unfetched != "" && !c.past:
-		next := fmt.Sprintf("git remote set-branches --add %s %s && git fetch %[1]s", c.Unfetched, c.Target)
+		next := fmt.Sprintf("git remote set-branches --add %s %s && git fetch %[1]s", ShellWord(c.Unfetched), ShellWord(c.Target))
 		if c.Cut {
 			next += " --unshallow"
 		}
@@ -98,4 +99,13 @@ func (c *Case) PolicyProblem() *Problem {
 			"on %s, %v", c.Target, c.Policy.Err)
 	}
 	return c.signersProblem()
+}
+
+// ShellWord quotes text for a command line that we suggest.
+func ShellWord(text string) string {
+	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./@+~"
+	if text != "" && text[0] != '~' && strings.Trim(text, safe) == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -75,7 +75,7 @@ func (c *Case) supersedes(by, earlier record.Record) bool {
 
 func (c *Case) standingRuns(job Job) []record.Record {
 	return standing(c.runs(job), func(by, failure record.Record) bool {
-		return by.Result != record.Withdrawn && c.supersedes(by, failure) && c.Trusted(by)
+		return by.Result != record.Withdrawn && c.supersedes(by, failure) && c.trusted(by)
 	})
 }
 
@@ -119,7 +119,7 @@ func (c *Case) Passed(job Job) (*record.Record, *Problem) {
 		return nil, problem(failed, advice+next, "%s failed for %s (%s)", job, failure.By, why)
 	}
 	conforming := only(runs, func(r record.Record) bool { return c.departure(r) == "" })
-	if pass := latest(only(conforming, c.Trusted)); pass != nil {
+	if pass := latest(only(conforming, c.trusted)); pass != nil {
 		return pass, nil
 	}
 	switch {

@@ -8,9 +8,9 @@ import (
 	"example.com/git-twoengines/verdict/record"
 )
 
-// Trusted reports whether the record may help a commit: always, unless
+// trusted reports whether the record may help a commit: always, unless
 // signatures are asked for.
-func (c *Case) Trusted(r record.Record) bool {
+func (c *Case) trusted(r record.Record) bool {
 	return !slices.ContainsFunc(c.SignersFrom(), func(commit string) bool { return !c.history.Signed(commit, r, c.past) })
 }
 

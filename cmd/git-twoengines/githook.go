@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"example.com/git-twoengines/cmd/internal/console"
-	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/setup"
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
+	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/report"
 )
 
@@ -42,7 +42,7 @@ func (c *prePushCmd) Run(ctx context.Context, ui *console.Console) error {
 	}
 	if err := c.share(ctx, ui, repo, updates); err != nil && ctx.Err() == nil {
 		ui.Err.Error(fmt.Errorf("the evidence was not sent: %w\nThe push goes on and nothing is lost. To send it later: git twoengines sync %s",
-			err, gate.ShellWord(remote.Shown(c.Remote))))
+			err, verdict.ShellWord(remote.Shown(c.Remote))))
 	}
 	return context.Cause(ctx)
 }

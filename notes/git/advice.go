@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"example.com/git-twoengines/verdict"
 )
 
 // failure explains a command that failed, with the way out where git's words tell of one.
@@ -41,8 +43,8 @@ func reftableLock(gitDir string) string { return filepath.Join(gitDir, "reftable
 // Locked explains one of git's lock files. We never remove one: nothing tells
 // a killed git's lock from that of a git on another machine, or waiting for an editor.
 func Locked(path string) error {
-	return fmt.Errorf("another git holds %s, or was killed and left it\nIf no git is running here: rm '%s'",
-		filepath.Base(path), strings.ReplaceAll(filepath.Clean(path), "'", `'\''`))
+	return fmt.Errorf("another git holds %s, or was killed and left it\nIf no git is running here: rm %s",
+		filepath.Base(path), verdict.ShellWord(filepath.Clean(path)))
 }
 
 // IsNoRepository reports whether err is git saying that we are outside any repository.

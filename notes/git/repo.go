@@ -130,21 +130,6 @@ func (s site) head(ctx context.Context) (Head, error) {
 	return parseHead(split(out, "\n")), err
 }
 
-// StateDir returns a folder for local, never shared state, creating it first.
-func (r *Repo) StateDir(name string) (string, error) {
-	dir := filepath.Join(r.CommonDir, "twoengines", name)
-	if err := os.MkdirAll(dir, 0o777); err != nil { // the umask decides, as for git's own folders
-		return "", NotWritable(err)
-	}
-	return dir, nil
-}
-
-// NotWritable explains a failure to write under the git directory.
-func NotWritable(err error) error {
-	return fmt.Errorf("cannot write in the git directory: %w\n"+
-		"Free some space or make it writable. In Codex's sandbox, add it with --add-dir or approve the command", err)
-}
-
 // HashObject returns the id that content has as an object of the given kind.
 func (r *Repo) HashObject(kind string, content []byte) string {
 	hash := sha1.New() // git's object names

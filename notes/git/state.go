@@ -31,3 +31,18 @@ func TakeTurn(ctx context.Context, path string) (unlock func(), _ error) {
 	}
 	return func() { _ = lock.Close() }, nil
 }
+
+// StateDir returns a folder for local, never shared state, creating it first.
+func (r *Repo) StateDir(name string) (string, error) {
+	dir := StatePath(r.CommonDir, name)
+	if err := os.MkdirAll(dir, 0o777); err != nil { // the umask decides, as for git's own folders
+		return "", NotWritable(err)
+	}
+	return dir, nil
+}
+
+// NotWritable explains a failure to write under the git directory.
+func NotWritable(err error) error {
+	return fmt.Errorf("cannot write in the git directory: %w\n"+
+		"Free some space or make it writable. In Codex's sandbox, add it with --add-dir or approve the command", err)
+}

@@ -65,9 +65,7 @@ func remember[K comparable, V any](h *History, known map[K]V, key K, ask func() 
 		return value
 	}
 	value, err := ask()
-	if h.err == nil {
-		h.err = err
-	}
+	h.fail(err)
 	known[key] = value
 	return value
 }

@@ -89,9 +89,9 @@ func next(g *gate.Gate, d verdict.Decision) string {
 	case d.Landed:
 		return "commit your work, then: " + command("run")
 	case d.Tip != d.Base && target.Tracking != "":
-		return "git rebase " + gate.ShellWord(target.Remote+"/"+target.Branch) + ", then: " + command("run")
+		return "git rebase " + verdict.ShellWord(target.Remote+"/"+target.Branch) + ", then: " + command("run")
 	case d.Tip != d.Base:
-		return "git rebase " + gate.ShellWord(target.Branch) + ", then: " + command("run")
+		return "git rebase " + verdict.ShellWord(target.Branch) + ", then: " + command("run")
 	case len(d.Problems) == 1:
 		return d.Problems[0].Next
 	case !d.Mergeable:
@@ -99,7 +99,7 @@ func next(g *gate.Gate, d verdict.Decision) string {
 	case target.Local != d.Commit:
 		return command("merge --ff-only")
 	case target.Remote != "":
-		return "git push " + gate.ShellWord(target.Remote) + " " + gate.ShellWord(target.Branch)
+		return "git push " + verdict.ShellWord(target.Remote) + " " + verdict.ShellWord(target.Branch)
 	}
 	return ""
 }

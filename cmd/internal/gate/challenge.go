@@ -39,7 +39,7 @@ func (g *Gate) Challenge(ctx context.Context, since string, opts ReviewOptions) 
 		return result, err
 	}
 	for _, p := range run.Decision.Problems {
-		if slices.Contains([]verdict.Code{verdict.BadRange, verdict.BadPolicy, verdict.Unreadable, verdict.NoReview, verdict.NotCovered}, p.Code) {
+		if slices.Contains([]verdict.Code{verdict.BadRange, verdict.BadPolicy, verdict.Unreadable, verdict.NewerEvidence, verdict.NoReview, verdict.NotCovered}, p.Code) {
 			return result, &p
 		}
 	}

@@ -108,7 +108,7 @@ func (g *Gate) pin(ctx context.Context, refs []git.Ref) (err error) {
 	}
 	g.Question = verdict.Question{Commit: commit, Target: g.Target.Branch, Tip: g.Target.Tip(), Local: g.Target.Local}
 	if commit != head.Commit {
-		g.Question.Rev = ShellWord(req.Rev)
+		g.Question.Rev = verdict.ShellWord(req.Rev)
 	}
 	if into != "" {
 		g.besideUsualTarget(ctx, refs, into)
@@ -127,7 +127,7 @@ func (g *Gate) pin(ctx context.Context, refs []git.Ref) (err error) {
 func (g *Gate) besideUsualTarget(ctx context.Context, refs []git.Ref, into string) {
 	usual, err := findTarget(ctx, g.Repo.Config, refs, "")
 	if err != nil || usual != g.Target {
-		g.Question.Flags = "--into " + ShellWord(into)
+		g.Question.Flags = "--into " + verdict.ShellWord(into)
 	}
 	if commit := g.Question.Commit; err == nil && usual.Branch != g.Target.Branch && usual.Tip() != "" && commit != "" {
 		if g.landedElsewhere = g.History.IsAncestor(commit, usual.Tip()); g.landedElsewhere || g.Target.Tip() == "" {
@@ -148,7 +148,7 @@ func (g *Gate) standInForTip(ctx context.Context) {
 	case g.request.Base != "":
 		// A bad base is refused later, once earlier evidence is withdrawn.
 		if base, err := g.resolveBase(ctx); err == nil {
-			q.Tip, q.Local, q.Flags = base, base, strings.TrimSpace(q.Flags+" --base "+ShellWord(g.request.Base))
+			q.Tip, q.Local, q.Flags = base, base, strings.TrimSpace(q.Flags+" --base "+verdict.ShellWord(g.request.Base))
 		}
 	case g.Target.Remote != "" && !g.Repo.Shallow || len(g.History.Commit(q.Commit).Parents) == 0:
 		q.Tip, q.Local = "", "" // a first push
@@ -217,13 +217,4 @@ func (g *Gate) former(ctx context.Context) ([]string, error) {
 // setting returns what a flag or variable gave, else the personal setting twoengines.<key>.
 func (g *Gate) setting(given, key string) string {
 	return cmp.Or(given, g.Repo.Config.Get("twoengines."+key))
-}
-
-// ShellWord quotes text for a command line that we suggest.
-func ShellWord(text string) string {
-	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./@+~"
-	if text != "" && text[0] != '~' && strings.Trim(text, safe) == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

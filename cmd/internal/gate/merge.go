@@ -26,7 +26,7 @@ func (g *Gate) land(ctx context.Context, d verdict.Decision) (report.Merge, erro
 		if side.tip != "" && !g.History.IsAncestor(side.tip, d.Commit) && !g.History.IsAncestor(d.Commit, side.tip) {
 			m.Decision.Refuse(&verdict.Problem{
 				Code: verdict.BadRange, What: fmt.Sprintf("%s has commits that %s lacks, so this is no fast-forward", side.name, record.Short(d.Commit)),
-				Next: fmt.Sprintf("on the branch: git rebase %s && git twoengines run", ShellWord(side.name)),
+				Next: fmt.Sprintf("on the branch: git rebase %s && git twoengines run", verdict.ShellWord(side.name)),
 			})
 			break
 		}

@@ -160,8 +160,8 @@ func (g *Gate) plan(ctx context.Context, c *verdict.Case, d verdict.Decision, op
 		}
 	}
 	damaged := len(c.Damaged()) > 0
-	if d.Has(verdict.Unreadable) && !damaged {
-		return todo{}, nil // a newer version's evidence: nothing we record would help
+	if d.Has(verdict.NewerEvidence) || d.Has(verdict.Unreadable) && !damaged {
+		return todo{}, nil // nothing we record would help
 	}
 	var testErr error // reported together with the review's, to spare a round of refusals
 	if (d.Test == nil || damaged) && !opts.SkipTests {

@@ -2,12 +2,11 @@ package gate
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
@@ -51,23 +50,14 @@ func (g *Gate) ensureWritable(ctx context.Context) error {
 
 // hold takes a lock that dies with the process, saying so if it has to wait.
 func (g *Gate) hold(ctx context.Context, name, holder string) (release func(), err error) {
-	dir, err := g.Repo.StateDir("locks")
-	if err != nil {
-		return nil, err
+	path := git.StatePath(g.Repo.CommonDir, "locks", name)
+	moment, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
+	defer cancel()
+	if release, err = git.TakeTurn(moment, path); !errors.Is(err, context.DeadlineExceeded) {
+		return release, err
 	}
-	lock := flock.New(filepath.Join(dir, name))
-	free, err := lock.TryLock()
-	if err != nil {
-		return nil, git.NotWritable(err)
-	}
-	if !free {
-		step := g.console.Start("waiting", "for "+holder)
-		defer step.Done()
-		if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
-			return nil, err
-		}
-	}
-	return func() { _ = lock.Close() }, nil
+	defer g.console.Start("waiting", "for "+holder).Done()
+	return git.TakeTurn(ctx, path)
 }
 
 // holdWorkTree makes commands that run in place take turns: they share its build output.

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/verdict"
 )
 
 const (
@@ -30,7 +30,7 @@ func Server(repo *git.Repo) (Options, error) {
 		return Options{}, errors.New("--server is for the bare repository that people push to\nIn a clone, run git twoengines init --guard")
 	}
 	program, err := os.Executable()
-	hook := Hook{Name: "pre-receive", Script: strings.Replace(preReceive, "@FOLDER@", gate.ShellWord(filepath.Dir(program)), 1)}
+	hook := Hook{Name: "pre-receive", Script: strings.Replace(preReceive, "@FOLDER@", verdict.ShellWord(filepath.Dir(program)), 1)}
 	return Options{Hooks: []Hook{hook}, Settings: []git.Setting{{Key: serverKey, Value: "true"}}}, err
 }
 
