@@ -29,7 +29,7 @@ func (c *Case) Remember(former []string) Memory {
 	for old := range c.orphans(former) {
 		memory.waivers = append(memory.waivers, old.waivers()...)
 		if last := old.lastReviewOutside(c); last != nil {
-			orphaned = old.findings(old.Head, memory.waivers)
+			orphaned = old.findings(c.Head, memory.waivers)
 			if memory.Last == nil || last.Review.Round >= memory.Last.Review.Round {
 				memory.Last = last
 			}
@@ -39,7 +39,6 @@ func (c *Case) Remember(former []string) Memory {
 	memory.Findings = c.findings(c.Head, memory.waivers)
 	for _, finding := range orphaned {
 		if !slices.ContainsFunc(memory.Findings, func(s Standing) bool { return s.Key == finding.Key }) {
-			finding.Pinned = false // on the same content it would be listed already
 			memory.Findings = append(memory.Findings, finding)
 		}
 	}

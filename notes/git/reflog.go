@@ -47,17 +47,18 @@ func (r *Repo) logMoves(ctx context.Context, args ...string) ([]Move, error) {
 	return moves, err
 }
 
+const formerSteps = 100
+
 // Former lists the commits that the work on a ref went through, newest first.
 // For a branch that was started on a commit, it goes on with how HEAD came by
 // that commit, so that a new name does not cut the story short.
 func (r *Repo) Former(ctx context.Context, ref string, landed func(id string) bool) ([]string, error) {
-	const most = 100
-	steps, err := r.reflog(ctx, ref, most)
+	steps, err := r.reflog(ctx, ref, formerSteps)
 	if err != nil || len(steps) == 0 {
 		return nil, err
 	}
 	if first := steps[len(steps)-1]; strings.HasPrefix(first.Action, "branch: Created") && r.Head.Commit != "" {
-		head, err := r.reflog(ctx, "HEAD", most)
+		head, err := r.reflog(ctx, "HEAD", formerSteps)
 		if err != nil {
 			return nil, err
 		}
@@ -77,6 +78,15 @@ func (r *Repo) Former(ctx context.Context, ref string, landed func(id string) bo
 		}
 	}
 	return ids, nil
+}
+
+// ResetSince reports whether the ref may have been reset since it held commit.
+func (r *Repo) ResetSince(ctx context.Context, ref, commit string) (bool, error) {
+	steps, err := r.reflog(ctx, ref, formerSteps)
+	held := slices.IndexFunc(steps, func(s Move) bool { return s.Commit == commit })
+	return held < 0 || slices.ContainsFunc(steps[:held], func(s Move) bool {
+		return strings.HasPrefix(s.Action, "reset: ") || strings.HasPrefix(s.Action, "branch: Reset")
+	}), err
 }
 
 // FormerTips lists where the remote-tracking branches of a remote have pointed,

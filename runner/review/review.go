@@ -103,7 +103,11 @@ func (r *run) reviewPart(ctx context.Context, part int) error {
 			return err
 		}
 		q := question{r.step(part) + " (cross-check)", text, answer.CrossCheckSchema, func(text string) (answer.Answer, error) {
-			return answer.ParseCrossCheck(text, len(own), len(others))
+			cross, err := answer.ParseCrossCheck(text, len(own), len(others))
+			if err == nil && r.Reviewers[1-i].Wrote && !r.Reviewers[i].Wrote {
+				err = cross.Decides(others)
+			}
+			return cross, err
 		}}
 		return r.ask(ctx, r.Reviewers[i], q, &exchanges[i].cross)
 	})

@@ -69,6 +69,17 @@ func ParseCrossCheck(text string, own, others int) (Answer, error) {
 	return s.settle(), nil
 }
 
+// Decides fails if a list of checks leaves out one of the builder's should-fix
+// findings, which would then pass without anyone having disputed it.
+func (a Answer) Decides(builders []record.Finding) error {
+	for i, f := range builders {
+		if a.Checks != nil && f.Severity == record.ShouldFix && !slices.ContainsFunc(a.Checks, func(c Check) bool { return c.Finding == i+1 }) {
+			return fmt.Errorf("the answer does not check finding %d", i+1)
+		}
+	}
+	return nil
+}
+
 // Blocks reports whether any of findings blocks.
 func Blocks(findings []record.Finding) bool {
 	return slices.ContainsFunc(findings, func(f record.Finding) bool { return f.Blocks })

@@ -89,7 +89,7 @@ func (g *Gate) draftReview(ctx context.Context, c *verdict.Case, opts ReviewOpti
 	if plan.memory, err = g.remember(ctx, c); err != nil {
 		return nil, err
 	}
-	plan.memory.Findings = slices.DeleteFunc(plan.memory.Findings, func(f verdict.Standing) bool { return g.abandoned(c, f) })
+	plan.memory.Findings = slices.DeleteFunc(plan.memory.Findings, func(f verdict.Standing) bool { return g.abandoned(ctx, c, f) })
 	in := prompt.Input{Scope: "the commits " + plan.scope, Patch: plan.diff}
 	for _, message := range slices.Backward(plan.messages) {
 		in.Messages = append(in.Messages, prompt.Message{ID: record.Short(message.Commit), Text: message.Text})
@@ -105,22 +105,4 @@ func (g *Gate) draftReview(ctx context.Context, c *verdict.Case, opts ReviewOpti
 		return nil, err
 	}
 	return plan, g.History.Err()
-}
-
-func (g *Gate) remember(ctx context.Context, c *verdict.Case) (verdict.Memory, error) {
-	former, err := g.former(ctx)
-	if err != nil {
-		return verdict.Memory{}, err
-	}
-	memory := c.Remember(former)
-	return memory, g.History.Err()
-}
-
-// abandoned spots a waived finding on a file that only rewritten history
-// changed. Restating it would publish words about work that was dropped.
-func (g *Gate) abandoned(c *verdict.Case, f verdict.Standing) bool {
-	if f.Open() || f.Pinned || slices.ContainsFunc(c.Commits, func(commit verdict.Commit) bool { return commit.ID == f.Commit }) {
-		return false
-	}
-	return slices.Contains(g.History.Changed(f.Commit, c.Commit), f.File) && !slices.Contains(g.History.Changed(c.MergeBase(), c.Commit), f.File)
 }
