@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/setup"
@@ -69,8 +70,20 @@ type referenceTransactionCmd struct {
 }
 
 func (c *referenceTransactionCmd) Run(ctx context.Context, ui *console.Console) error {
-	fetched := slices.DeleteFunc(git.ReadTransaction(os.Stdin), func(u git.Update) bool { return !notes.IsTrackingRef(u.Ref) })
-	if c.State != "committed" || len(fetched) == 0 {
+	updates := git.ReadTransaction(os.Stdin)
+	if c.State != "committed" {
+		return nil
+	}
+	var named remote.NamedFetch
+	var bypassed bool
+	// A pull sets ORIG_HEAD even when it has nothing to bring but evidence.
+	if slices.ContainsFunc(updates, func(u git.Update) bool {
+		return u.New != "" && (strings.HasPrefix(u.Ref, "refs/remotes/") || u.Ref == "ORIG_HEAD")
+	}) {
+		named, bypassed = remote.RunningNamedFetch(ctx)
+	}
+	fetched := slices.DeleteFunc(updates, func(u git.Update) bool { return !notes.IsTrackingRef(u.Ref) })
+	if len(fetched) == 0 && !bypassed {
 		return nil
 	}
 	repo, err := git.Open(ctx, git.Options{})
@@ -88,5 +101,14 @@ func (c *referenceTransactionCmd) Run(ctx context.Context, ui *console.Console) 
 		}
 		warnOversized(ui, result)
 	}
+	if !bypassed {
+		return nil
+	}
+	result, err := named.Complete(ctx, repo)
+	if err != nil {
+		return fmt.Errorf("the evidence was not fetched: %w\nThe fetch itself goes on. To try again: git twoengines sync --fetch-only %s",
+			err, verdict.ShellWord(named.Remote))
+	}
+	warnOversized(ui, result)
 	return nil
 }

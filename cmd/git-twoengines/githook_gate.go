@@ -32,7 +32,7 @@ func guard(ctx context.Context, ui *console.Console, repo *git.Repo, updates []g
 	if err != nil {
 		return err
 	}
-	return withDecision(ui, server.Guard(ctx, repo, target.Branch, updates))
+	return withDecision(ui, server.Guard(ctx, repo, target.Branch, target.Tracking, updates))
 }
 
 // withDecision shows the decision behind a refused push, ahead of the error itself.

@@ -3,25 +3,20 @@ package remote
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/git-twoengines/notes/git"
-	"example.com/git-twoengines/runner/proc"
 )
 
 // SendAhead sends the evidence for the push whose pre-push hook we run in, unless
 // that is a dry run. name and url are the hook's arguments.
 func SendAhead(ctx context.Context, repo *git.Repo, name, url string, updates []git.Update) (Result, error) {
-	const patience = 5 * time.Minute
 	command, err := runningPush(ctx)
 	if err != nil || command.DryRun {
 		return Result{}, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, errors.New("the remote took too long"))
+	ctx, cancel := context.WithTimeoutCause(ctx, hookPatience, errors.New("the remote took too long"))
 	defer cancel()
 	receiving, err := command.receiving(ctx, repo, updates)
 	if err != nil {
@@ -42,24 +37,16 @@ type pushCommand struct {
 
 // runningPush finds the `git push` among our parent processes.
 func runningPush(ctx context.Context) (pushCommand, error) {
-	const maxGenerations = 16 // hook managers come between
-	pid := os.Getppid()
-	for range maxGenerations {
-		process, err := proc.Describe(ctx, pid)
-		if err != nil {
-			break
-		}
+	for process := range ancestors(ctx) {
 		if command, ok := parsePush(process.Args); ok {
 			return command, nil
 		}
-		pid = process.Parent
 	}
 	return pushCommand{}, errors.New("cannot see how git push was called, so this may be a dry run")
 }
 
 // parsePush reads a command line as git does, abbreviated and bundled options included.
 func parsePush(args []string) (command pushCommand, isPush bool) {
-	program := func(arg string) string { return strings.TrimSuffix(filepath.Base(strings.Trim(arg, `"`)), ".exe") }
 	// Where arguments are split at spaces, the program's path may be several of them.
 	start := slices.IndexFunc(args, func(arg string) bool { return program(arg) == "git" || program(arg) == "git-push" })
 	if start < 0 {

@@ -20,6 +20,8 @@ type Status struct {
 	Next     string `json:"next"` // empty when nothing is left to do
 	// NeedsInit says that nobody has switched sharing on or off in this clone.
 	NeedsInit bool `json:"-"`
+	// HooksMissing says that sharing is on, but its hooks are not where git looks in this work tree.
+	HooksMissing bool `json:"-"`
 	// Background lists the runs going on in this clone, and this commit's last one if it died.
 	Background []BackgroundRun `json:"background"`
 }
@@ -55,6 +57,9 @@ func (p Printer) Status(s Status) {
 	}
 	if s.Remote != "" && s.NeedsInit {
 		p.Printf("Evidence does not follow git push and git fetch in this clone; to have it follow: git twoengines init")
+	}
+	if s.HooksMissing {
+		p.Printf("The hooks that share evidence are not in effect in this work tree; to put them in place, run here: git twoengines init")
 	}
 	for _, run := range s.Background {
 		p.Printf("Background run on %s, started %s: %s", Line(record.Short(run.Commit)), run.Started.Format("2006-01-02 15:04"), run.State)

@@ -25,6 +25,9 @@ func Status(ctx context.Context, g *gate.Gate) (report.Status, error) {
 	}
 	if name := g.Repo.Config.RemoteOf(s.Branch); name != "" {
 		s.Remote, s.NeedsInit = remote.Shown(name), g.Repo.Config.Get(setup.ShareKey) == ""
+		if s.HooksMissing, err = setup.HooksMissing(ctx, g.Repo); err != nil {
+			return s, err
+		}
 		if s.Unshared, err = unshared(ctx, g.Repo, name, d); err != nil {
 			return s, err
 		}

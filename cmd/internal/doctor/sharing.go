@@ -32,7 +32,7 @@ func sharing(ctx context.Context, repo *git.Repo) []Finding {
 		if installed, err := hook.Installed(ctx, repo); err != nil {
 			findings = append(findings, failure(topic, err))
 		} else if !installed {
-			findings = append(findings, Finding{topic, Problem, "no " + hook.Name + " hook calls git twoengines; a hook manager may have replaced it", runInit})
+			findings = append(findings, Finding{topic, Problem, "no " + hook.Name + " hook calls git twoengines; a hook manager may have replaced it, or this work tree may lack the hooks folder", runInit})
 		}
 	}
 	if !proc.Installed("git-twoengines") {

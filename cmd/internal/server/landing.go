@@ -11,8 +11,16 @@ import (
 	"example.com/git-twoengines/verdict/record"
 )
 
-// mayLand judges an update of a target. hint follows the commands that make the missing evidence.
-func mayLand(h *history.History, update git.Update, hint string) error {
+// landing is an update of a target.
+type landing struct {
+	git.Update
+	landed string // a commit that is known to have landed elsewhere, if any
+	flags  string // what the suggested commands need to be about this target
+	hint   string // follows the commands that make the missing evidence
+}
+
+func (l landing) judge(h *history.History) error {
+	update := l.Update
 	branch := strings.TrimPrefix(update.Ref, git.BranchRef(""))
 	if update.New == "" {
 		return refuse("If it must go, an administrator can delete it on the server", "%s is the target and may not be deleted", branch)
@@ -24,7 +32,13 @@ func mayLand(h *history.History, update git.Update, hint string) error {
 		return refuse("Run git pull --rebase, then git twoengines run, and push again. To undo a commit, revert it",
 			"%s is no fast-forward of %s, which is at %s", record.Short(update.New), branch, record.Short(update.Old))
 	}
-	q := verdict.Question{Commit: update.New, Tip: update.Old, Local: update.Old, Target: branch, Rev: record.Short(update.New)}
+	tip := update.Old
+	if l.landed != "" && (tip == "" || !h.IsAncestor(l.landed, tip)) {
+		if tip = l.landed; h.IsAncestor(update.New, tip) {
+			return h.Err()
+		}
+	}
+	q := verdict.Question{Commit: update.New, Tip: tip, Local: tip, Target: branch, Rev: record.Short(update.New), Flags: l.flags}
 	d, err := verdict.Decide(h, q)
 	if err != nil || d.Mergeable {
 		return err
@@ -32,7 +46,7 @@ func mayLand(h *history.History, update git.Update, hint string) error {
 	if landsInSteps(h, q) || h.Err() != nil {
 		return h.Err()
 	}
-	refusal := refuse(strings.TrimSpace(fmt.Sprintf("Run git fetch && git twoengines run %s, then push again\n%s", q.Rev, hint)),
+	refusal := refuse(strings.TrimSpace(fmt.Sprintf("Run git fetch && git twoengines run %s, then push again\n%s", strings.TrimSpace(q.Rev+" "+l.flags), l.hint)),
 		"%s was not updated: %s lacks the evidence it needs", branch, q.Rev)
 	refusal.Decision = &d
 	return refusal

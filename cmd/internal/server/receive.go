@@ -13,6 +13,8 @@ import (
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/history"
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/record"
 )
 
 const sendEvidence = "If git twoengines check says OK, the evidence has not reached the server: git twoengines init makes git push send it"
@@ -56,18 +58,30 @@ func Receive(ctx context.Context, repo *git.Repo, input io.Reader) error {
 	}
 	for _, move := range moves {
 		h := history.New(ctx, repo, notes.At(repo, stored, incoming))
-		if err := mayLand(h, move, sendEvidence); err != nil {
+		l := landingOf(move, guarded[1:], refs)
+		if err := l.judge(h); err != nil {
 			return err
 		}
 		if doubt != "" {
 			h.Use(notes.At(repo, stored))
-			hint := fmt.Sprintf("Evidence in the same push does not count here, because %s. Push %s by itself first", doubt, notes.Ref)
-			if err := mayLand(h, move, hint); err != nil {
+			l.hint = fmt.Sprintf("Evidence in the same push does not count here, because %s. Push %s by itself first", doubt, notes.Ref)
+			if err := l.judge(h); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// landingOf words the advice for one target, which may not be the one that the pusher's clone assumes.
+func landingOf(move git.Update, targets []string, refs []git.Ref) landing {
+	name := func(ref string) string { return verdict.ShellWord(strings.TrimPrefix(ref, git.BranchRef(""))) }
+	l := landing{Update: move, flags: "--into " + name(move.Ref), hint: sendEvidence}
+	if at := slices.IndexFunc(targets, func(ref string) bool { return git.FindRef(refs, ref).ID != "" }); move.Old == "" && at >= 0 {
+		l.hint = fmt.Sprintf("%s does not exist here, so that reviews the whole tree. If you meant %s: git push <remote> %s:%[2]s",
+			name(move.Ref), name(targets[at]), record.Short(move.New))
+	}
+	return l
 }
 
 // Targets lists the branches that a server's gate guards: each twoengines.target,

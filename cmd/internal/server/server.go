@@ -26,7 +26,8 @@ func refuse(next, format string, args ...any) *Refusal {
 }
 
 // Guard refuses, before anything is sent, what a server's gate would refuse.
-func Guard(ctx context.Context, repo *git.Repo, target string, updates []git.Update) error {
+// landed is the target's remote-tracking branch, if any; what it holds may go to any remote.
+func Guard(ctx context.Context, repo *git.Repo, target, landed string, updates []git.Update) error {
 	for _, update := range updates {
 		var err error
 		switch update.Ref {
@@ -35,7 +36,7 @@ func Guard(ctx context.Context, repo *git.Repo, target string, updates []git.Upd
 		case git.BranchRef(target):
 			var store *notes.Store
 			if store, err = notes.Open(ctx, repo); err == nil {
-				err = mayLand(history.New(ctx, repo, store), update, "")
+				err = landing{Update: update, landed: landed}.judge(history.New(ctx, repo, store))
 			}
 		}
 		if err != nil {

@@ -55,7 +55,11 @@ func (f hookFile) isShellScript() bool {
 
 // hooksDir returns the real folder, or "" if core.hooksPath switches hooks off.
 func hooksDir(ctx context.Context, repo *git.Repo) (string, error) {
-	dir, err := repo.HooksDir(ctx)
+	dir := filepath.Join(repo.CommonDir, "hooks")
+	var err error
+	if len(repo.Config.All("core.hookspath")) > 0 {
+		dir, err = repo.HooksDir(ctx)
+	}
 	if info, statErr := os.Stat(dir); statErr == nil && !info.IsDir() {
 		return "", err
 	}
@@ -73,6 +77,19 @@ func (h Hook) Installed(ctx context.Context, repo *git.Repo) (bool, error) {
 	}
 	file, err := readHook(filepath.Join(dir, h.Name))
 	return file.runs() && strings.Contains(file.text, h.call()), err
+}
+
+// HooksMissing reports whether sharing is on, and git lacks a hook for it in this work tree.
+func HooksMissing(ctx context.Context, repo *git.Repo) (bool, error) {
+	if on, _ := repo.Config.Bool(ShareKey, false); !on { // the hooks and doctor report a bad value
+		return false, nil
+	}
+	for _, hook := range SharingHooks() {
+		if installed, err := hook.Installed(ctx, repo); !installed {
+			return true, err
+		}
+	}
+	return false, nil
 }
 
 // hookEdit is how our block came into a hook.
@@ -99,14 +116,18 @@ func (p *Plan) addHook(ctx context.Context, hook Hook, editTracked bool) error {
 		return err
 	}
 	name := shown(p.repo, file.path)
+	inGitDir := strings.HasPrefix(dir, p.repo.CommonDir+string(filepath.Separator))
+	inWorkTree := !inGitDir && !filepath.IsAbs(name)
+	shared := !inGitDir && !inWorkTree || exists(usesDir(file.path))
 	if strings.Contains(file.text, hook.call()) {
 		if !file.runs() {
 			p.add(func(context.Context, *manifest) error { return os.Chmod(file.path, 0o755) }, "make %s executable again", name)
 		}
+		if shared && strings.Contains(file.text, blockStart) {
+			p.addUse(file.path, false)
+		}
 		return nil
 	}
-	inGitDir := strings.HasPrefix(dir, p.repo.CommonDir+string(filepath.Separator))
-	inWorkTree := !inGitDir && !filepath.IsAbs(name)
 	tracked := false
 	if inWorkTree {
 		if tracked, err = p.repo.IsTracked(ctx, name); err != nil {
@@ -129,7 +150,7 @@ func (p *Plan) addHook(ctx context.Context, hook Hook, editTracked bool) error {
 		edit.Created, edit.Aside = edit.Created+callAside(file.path), true
 		what = "move the hook " + name + " to " + shown(p.repo, asideDir(file.path)) + " and write one that also runs it"
 	}
-	if !inGitDir && !inWorkTree {
+	if shared {
 		what += " (other repositories may use that folder; it does nothing in them)"
 	}
 	p.add(func(_ context.Context, m *manifest) error {
@@ -138,6 +159,9 @@ func (p *Plan) addHook(ctx context.Context, hook Hook, editTracked bool) error {
 		m.Hooks = append(m.Hooks, edit)
 		return err
 	}, "%s", what)
+	if shared {
+		p.addUse(file.path, true)
+	}
 	if inWorkTree && edit.Aside {
 		return p.addExclude(ctx, asideDir(file.path))
 	}

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"slices"
 
 	"example.com/git-twoengines/cmd/internal/statefile"
 	"example.com/git-twoengines/notes/git"
@@ -52,6 +51,7 @@ type manifest struct {
 	Settings []git.Setting `json:"settings"`
 	Config   *configEdit   `json:"config"`
 	Hooks    []hookEdit    `json:"hooks"`
+	Uses     []use         `json:"uses"`
 	Excludes []excludeEdit `json:"excludes"`
 	Policy   *newFile      `json:"policy"`
 	Sections []section     `json:"sections"`
@@ -103,10 +103,8 @@ func Uninit(ctx context.Context, repo *git.Repo) (*Plan, error) {
 	}
 	p := &Plan{repo: repo}
 	p.removeSettings(done)
-	for _, edit := range slices.Backward(done.Hooks) {
-		if err := p.removeHook(edit); err != nil {
-			return nil, err
-		}
+	if err := p.removeHooks(done); err != nil {
+		return nil, err
 	}
 	p.removeExcludes(done.Excludes)
 	if err := p.removeAgentSections(done.Sections); err != nil {
