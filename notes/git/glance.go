@@ -1,10 +1,12 @@
 package git
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // Glance is a work tree, found without asking git: an agent hook runs around
@@ -13,6 +15,7 @@ import (
 type Glance struct {
 	Root      string
 	CommonDir string
+	gitDir    string
 }
 
 // GlanceAt finds the nearest folder with a .git, from dir upwards.
@@ -23,7 +26,7 @@ func GlanceAt(dir string) (g Glance, found bool) {
 		gitDir := filepath.Join(dir, ".git")
 		if _, err := os.Stat(gitDir); err == nil {
 			gitDir = follow(gitDir, "gitdir: ", gitDir)
-			return Glance{Root: dir, CommonDir: follow(filepath.Join(gitDir, "commondir"), "", gitDir)}, true
+			return Glance{Root: dir, CommonDir: follow(filepath.Join(gitDir, "commondir"), "", gitDir), gitDir: gitDir}, true
 		}
 		if dir == filepath.Dir(dir) {
 			break
@@ -43,6 +46,24 @@ func follow(file, prefix, otherwise string) string {
 		return path
 	}
 	return filepath.Join(filepath.Dir(file), path)
+}
+
+func (g Glance) headLog() string { return filepath.Join(g.gitDir, "logs", "HEAD") }
+
+// LogEnd returns the size of HEAD's reflog and when it last grew, or zeros if no
+// file holds it. Unlike an entry's own date, no variable sets that time.
+func (g Glance) LogEnd() (size int64, grew time.Time) {
+	info, err := os.Stat(g.headLog())
+	if err != nil {
+		return 0, time.Time{}
+	}
+	return info.Size(), info.ModTime()
+}
+
+// MovesSince counts the entries that HEAD's reflog gained since it had that size.
+func (g Glance) MovesSince(size int64) int {
+	log, _ := os.ReadFile(g.headLog())
+	return bytes.Count(log[max(0, min(size, int64(len(log)))):], []byte("\n"))
 }
 
 // ReadConfig asks git for the work tree's configuration.

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/git-twoengines/runner/proc"
@@ -40,7 +41,7 @@ func ParseCommit(object Object) verdict.Commit {
 
 // Commits lists the commits that revs select, children before parents.
 func (r *Repo) Commits(ctx context.Context, revs ...string) ([]verdict.Commit, error) {
-	out, err := r.revList(ctx, "%H %T %P", revs)
+	out, err := r.revList(ctx, "%H %T %P", []string{"--topo-order"}, revs)
 	var commits []verdict.Commit
 	for _, line := range split(out, "\n") {
 		ids := strings.Fields(line)
@@ -54,27 +55,35 @@ type Message struct {
 	Commit string
 	Merge  bool
 	Author string // "Name <email>"
+	Date   string // the author's, in seconds
 	Text   string
 }
 
+// Stamp is what an amend, rebase or cherry-pick keeps.
+func (m Message) Stamp() string { return m.Author + " " + m.Date }
+
 // Messages returns the messages of the commits that revs select, children before parents.
 func (r *Repo) Messages(ctx context.Context, revs ...string) ([]Message, error) {
-	out, err := r.revList(ctx, "%H %P%x00%an <%ae>%x00%B%x00", revs)
+	return r.messages(ctx, []string{"--topo-order"}, revs)
+}
+
+func (r *Repo) messages(ctx context.Context, options, revs []string) ([]Message, error) {
+	out, err := r.revList(ctx, "%H %P%x00%an <%ae>%x00%at%x00%B%x00", options, revs)
 	var messages []Message
 	for _, entry := range split(out, "\x00\n") {
-		fields := strings.SplitN(entry, "\x00", 3)
-		if len(fields) < 3 {
+		fields := strings.SplitN(entry, "\x00", 4)
+		if len(fields) < 4 {
 			return nil, fmt.Errorf("cannot read the message of commit %.12s", entry)
 		}
 		ids := strings.Fields(fields[0])
-		messages = append(messages, Message{Commit: ids[0], Merge: len(ids) > 2, Author: fields[1], Text: strings.TrimSpace(fields[2])})
+		messages = append(messages, Message{Commit: ids[0], Merge: len(ids) > 2, Author: fields[1], Date: fields[2], Text: strings.TrimSpace(fields[3])})
 	}
 	return messages, err
 }
 
-func (r *Repo) revList(ctx context.Context, format string, revs []string) (string, error) {
-	args := []string{"rev-list", "--topo-order", "--no-commit-header", "--encoding=UTF-8", "--format=" + format, "--end-of-options"}
-	out, err := r.ask(ctx, append(append(args, revs...), "--")...)
+func (r *Repo) revList(ctx context.Context, format string, options, revs []string) (string, error) {
+	args := []string{"rev-list", "--no-commit-header", "--encoding=UTF-8", "--format=" + format}
+	out, err := r.ask(ctx, slices.Concat(args, options, []string{"--end-of-options"}, revs, []string{"--"})...)
 	if err != nil {
 		return "", err
 	}

@@ -14,6 +14,8 @@ type Note struct {
 	// Copied names the other commits whose records git copied here on an amend
 	// or rebase. Those records count for nothing and are not in Records.
 	Copied []string
+	// CopiedBuilders lists who those records say built the originals.
+	CopiedBuilders []string
 }
 
 // Unreadable is a line that looks like a record but cannot be read. It may
@@ -44,6 +46,9 @@ func ParseNote(object, text string) Note {
 			note.Records = append(note.Records, r)
 		case err == nil:
 			note.Copied = append(note.Copied, r.Commit)
+			if r.Kind == KindBuilt {
+				note.CopiedBuilders = append(note.CopiedBuilders, r.Builder)
+			}
 		case strings.HasSuffix(line, lossWords+object):
 			note.Unreadable = append(note.Unreadable, Unreadable{ID: digest(line), Why: "it was lost to a damaged repository"})
 		case looksLikeRecord(line) && !namesOnlyAnother(line, object):

@@ -75,7 +75,7 @@ func (g *Gate) Advise(ctx context.Context, opts ReviewOptions, scope Scope) (rep
 	if err != nil {
 		return report.Review{}, err
 	}
-	builders, err := g.builders(c, opts, nil)
+	builders, err := g.builders(ctx, c, opts, nil)
 	if err != nil {
 		return report.Review{}, err
 	}

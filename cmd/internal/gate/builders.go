@@ -16,26 +16,27 @@ import (
 
 // builders says who wrote the commits (rule 6), with record.UnknownBuilder for
 // any that left no trace.
-func (g *Gate) builders(c *verdict.Case, opts ReviewOptions, messages []git.Message) ([]string, error) {
+func (g *Gate) builders(ctx context.Context, c *verdict.Case, opts ReviewOptions, messages []git.Message) ([]string, error) {
 	if opts.Builder != "" {
 		return g.parseBuilders(opts.Builder)
 	}
+	traces, err := g.traces(ctx, c, messages)
+	if err != nil {
+		return nil, err
+	}
 	var builders []string
 	traceless := len(messages) == 0
-	for _, message := range messages {
-		wrote := c.RecordedBuilders(message.Commit)
-		if len(wrote) == 0 {
-			wrote = signatories(message)
-		}
-		builders, traceless = append(builders, wrote...), traceless || len(wrote) == 0
+	for _, t := range traces {
+		builders, traceless = append(builders, t.builders...), traceless || t.partial
 	}
 	if traceless {
 		var fallback []string
-		if !opts.unattended {
+		if opts.hookOf == "" {
 			fallback = engine.Calling(os.Getenv)
+		} else {
+			builders = append(builders, opts.hookOf)
 		}
 		if configured := g.setting("", "builder"); len(fallback) == 0 && configured != "" {
-			var err error
 			if fallback, err = g.parseBuilders(configured); err != nil {
 				return nil, err
 			}

@@ -19,8 +19,8 @@ type Challenge struct {
 // Challenge has the commit reviewed, unless its evidence already answers. The
 // builder's work starts after since ("" for the empty tree), which matters
 // where the target already holds the commit. An error means no verdict.
-func (g *Gate) Challenge(ctx context.Context, since string, opts ReviewOptions) (Challenge, error) {
-	opts.unattended = true
+func (g *Gate) Challenge(ctx context.Context, builder, since string, opts ReviewOptions) (Challenge, error) {
+	opts.hookOf = builder
 	c, err := g.Case()
 	if err != nil {
 		return Challenge{}, err

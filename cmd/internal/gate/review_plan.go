@@ -36,7 +36,7 @@ func (g *Gate) planReview(ctx context.Context, c *verdict.Case, opts ReviewOptio
 		brought[commit.ID] = true
 	}
 	messages := slices.DeleteFunc(slices.Clone(plan.messages), func(m git.Message) bool { return !c.Landed() && !brought[m.Commit] })
-	builders, err := g.builders(c, opts, messages)
+	builders, err := g.builders(ctx, c, opts, messages)
 	if err != nil {
 		return nil, err
 	}

@@ -24,9 +24,9 @@ type ReviewOptions struct {
 	Prompt            string // a file that replaces the built-in instructions
 
 	readOnly bool // overrides the personal sandbox setting
-	// unattended is for agent hooks, which know their own builder's commits and
-	// can ask nobody about the rest. Either engine may have written those, so both review.
-	unattended bool
+	// hookOf is the agent whose hook asks. It can ask nobody about commits that
+	// name no builder: either engine may have written those, so both review.
+	hookOf string
 }
 
 // panel is who wrote the work and who reviews it.
@@ -54,7 +54,7 @@ func (g *Gate) choosePanel(ctx context.Context, rules policy.Review, opts Review
 	}
 	dual = dual && len(named) == 0 || opts.Dual || rules.Dual || len(named) == 0 && len(preferred) > 1
 	if slices.Contains(builders, record.UnknownBuilder) && !vouched && !dual {
-		if opts.unattended {
+		if opts.hookOf != "" {
 			dual = true
 		} else if builders, err = g.askBuilder(ctx, builders); err != nil {
 			return panel{}, err

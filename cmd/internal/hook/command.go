@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict/loop"
@@ -36,8 +35,10 @@ func (c *call) beforeTool(ctx context.Context) error {
 		}
 		if err := p.update(ctx, func(w *watch) {
 			t := w.Trees[p.Root]
-			if t == nil || len(t.Running) == 0 {
+			if t == nil || t.Left {
 				t = p.mark(w)
+			} else if last := t.sighting; len(t.Running) == 0 && p.mark(w).differs(last) {
+				t.Earlier = last
 			}
 			t.Running = append(t.Running[max(0, len(t.Running)-maxRunning):], c.ToolUse)
 		}); err != nil {
@@ -61,27 +62,20 @@ func (c *call) afterCommand(ctx context.Context) (err error) {
 // catchUp ends the event's command, or at a stop all of them, and reviews the
 // commits that the builder made meanwhile.
 func (c *call) catchUp(ctx context.Context, p *place) error {
-	var before tree
-	announced := false
+	var before, now tree
 	if err := p.update(ctx, func(w *watch) {
 		if t := w.Trees[p.Root]; t != nil {
-			before, announced = *t, len(t.Running) > 0
+			before = *t
 		}
 		t := p.mark(w)
+		t.Earlier, t.Late = sighting{}, c.Name != stop && (before.Late || !before.known())
 		t.Running = slices.DeleteFunc(t.Running, func(id string) bool { return c.Name == stop || id == c.ToolUse && !c.Input.Background })
+		now = *t
 	}); err != nil {
 		return err
 	}
-	since := window{head: before.Head, start: before.Seen}
-	// The command went somewhere that was not foreseen, or made this work tree.
-	// Others may have committed here since it was last seen.
-	if !announced {
-		if _, commits := c.script.find("commit"); !commits {
-			return nil
-		}
-		since.lastOnly, since.start = true, time.Now().Add(-10*time.Minute)
-	}
-	if p.Head.Commit == "" || p.Head.Commit == since.head {
+	since, found := c.windowSince(p, before, now.sighting)
+	if !found || p.Head.Commit == "" {
 		return nil
 	}
 	if err := p.readSetting(ctx); err != nil || !p.mode().On() {

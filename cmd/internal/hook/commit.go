@@ -22,7 +22,7 @@ func (c *call) claim(ctx context.Context, p *place, since window) (work, error) 
 		return work{}, err
 	}
 	defer g.Close()
-	made, err := madeIn(ctx, g.Repo, since)
+	made, err := c.madeIn(ctx, g, p, since)
 	if err != nil || len(made) == 0 {
 		return work{}, err
 	}
@@ -81,7 +81,7 @@ func (c *call) challenge(ctx context.Context, p *place, w work) error {
 		return err
 	}
 	defer g.Close()
-	result, noVerdict := g.Challenge(ctx, w.Base, c.Review)
+	result, noVerdict := g.Challenge(ctx, c.Engine, w.Base, c.Review)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

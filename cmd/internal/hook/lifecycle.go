@@ -43,9 +43,10 @@ func (c *call) begin(ctx context.Context, p *place) error {
 }
 
 // idle forgets the commands that were denied or interrupted: no event ends those.
+// Nothing before now is taken for the builder's.
 func (p *place) idle(w *watch) {
 	for _, t := range w.Trees {
-		t.Running = nil
+		t.Running, t.Earlier, t.Left, t.Late = nil, sighting{}, true, false
 	}
 	p.mark(w)
 }

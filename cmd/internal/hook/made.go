@@ -10,13 +10,6 @@ import (
 	"example.com/git-twoengines/notes/git"
 )
 
-// window is the time in which HEAD moved on the builder's account.
-type window struct {
-	head     string // where HEAD was at the start; empty if unborn
-	start    time.Time
-	lastOnly bool // when it began is not known, so only the last move counts
-}
-
 // deed is what a move of HEAD says about the commit it went to.
 type deed int
 
@@ -25,7 +18,7 @@ const (
 	wrote                // a new commit
 	amended              // a new commit in place of the one before
 	replayed             // a copy of an earlier commit
-	resolved             // a copy, with a conflict settled by hand
+	resolved             // a copy, with a conflict settled by hand, or an applied patch
 	combined             // a rebase reworded or squashed it
 	unclear              // HEAD was simply set
 )
@@ -39,7 +32,7 @@ func classify(action string) deed {
 	switch {
 	case during("amend"):
 		return amended
-	case during("continue", "cherry-pick"):
+	case during("continue", "cherry-pick"), verb == "am":
 		return resolved
 	case during("pick"), program == "cherry-pick" && detail != "fast-forward":
 		return replayed
@@ -54,29 +47,33 @@ func classify(action string) deed {
 }
 
 // madeIn lists the commits that came about in the window, oldest first.
-func madeIn(ctx context.Context, repo *git.Repo, w window) ([]gate.Made, error) {
-	moves, err := repo.Moves(ctx)
+func (c *call) madeIn(ctx context.Context, g *gate.Gate, p *place, w window) ([]gate.Made, error) {
+	moves, err := g.Repo.Moves(ctx)
 	if err != nil || len(moves) == 0 {
 		return nil, err
 	}
-	count := slices.IndexFunc(moves, func(m git.Move) bool { return m.Commit == w.head })
-	switch {
-	case w.lastOnly && moves[0].Committed.Before(w.start):
-		return nil, nil
-	case w.lastOnly:
-		count = 1
-	case count < 0 && w.head == "":
-		count = len(moves)
+	count, watched := p.movesSince(w.start, moves), max(0, p.movesSince(w.command, moves))
+	switch tip := g.Question.Tip; {
+	case !w.start.known():
+		if c.Name == stop && tip != "" && g.History.IsAncestor(moves[0].Commit, tip) {
+			return nil, g.History.Err()
+		}
+		for count < min(w.guess, len(moves)) && slices.Contains([]deed{wrote, amended, resolved}, classify(moves[count].Action)) {
+			count++
+		}
 	case count < 0: // there is no reflog to go by
-		moves, count = []git.Move{moves[0], {Commit: w.head}}, 1
-		moves[0].Action = ""
+		moves, count = []git.Move{moves[0], {Commit: w.start.Head}}, 1
+		if moves[0].Action = ""; w.command.known() && w.command.Head != moves[0].Commit {
+			watched = 1
+		}
 	}
 	var made []gate.Made
 	for i := count - 1; i >= 0; i-- {
-		m, err := explain(ctx, repo, moves[i], moves[i+1:], w)
+		m, err := explain(ctx, g.Repo, moves[i], moves[i+1:], w)
 		if err != nil {
 			return nil, err
 		}
+		m.Unsure = i >= watched && !c.shows(moves[i])
 		if m.Wrote || len(m.From) > 0 {
 			made = append(made, m)
 		}
@@ -97,8 +94,8 @@ func explain(ctx context.Context, repo *git.Repo, move git.Move, earlier []git.M
 		m.Wrote = deed == resolved
 		if i := slices.IndexFunc(earlier, func(e git.Move) bool { return e.Stamp == move.Stamp }); i >= 0 {
 			m.From = []string{earlier[i].Commit}
-		} else if m.Wrote {
-			m.From = []string{move.Commit} // its own trailers are all there is
+		} else {
+			m.From = []string{move.Commit} // its own traces are all there is
 		}
 	case combined:
 		if i := slices.IndexFunc(earlier, func(e git.Move) bool { return strings.Contains(e.Action, "(start): ") }); i >= 0 {
@@ -148,7 +145,7 @@ func squashed(ctx context.Context, repo *git.Repo, move git.Move, earlier []git.
 
 // isFresh spots a commit made with plumbing: by this user, in the window, and known nowhere else.
 func isFresh(ctx context.Context, repo *git.Repo, move git.Move, earlier []git.Move, w window) (bool, error) {
-	if move.Committed.Before(w.start.Truncate(time.Second)) || slices.ContainsFunc(earlier, func(e git.Move) bool { return e.Commit == move.Commit }) {
+	if move.Committed.Before(w.start.Seen.Truncate(time.Second)) || slices.ContainsFunc(earlier, func(e git.Move) bool { return e.Commit == move.Commit }) {
 		return false, nil
 	}
 	if me, err := repo.Identity(ctx); err != nil || me != move.Committer {

@@ -32,12 +32,28 @@ type watch struct {
 	Trees   map[string]*tree `json:"trees"` // by top folder
 }
 
+// sighting is where a work tree's HEAD was at some time.
+type sighting struct {
+	Head string    `json:"head"` // empty if unborn
+	Log  int64     `json:"log"`  // the size of its reflog, which also tells of a round trip
+	Seen time.Time `json:"seen"`
+}
+
+func (s sighting) known() bool { return !s.Seen.IsZero() }
+
+func (s sighting) differs(from sighting) bool { return s.Head != from.Head || s.Log != from.Log }
+
 // tree is a work tree as the session last saw it.
 type tree struct {
-	Head string    `json:"head"`
-	Seen time.Time `json:"seen"`
-	// Running lists the builder's unfinished commands. HEAD moves on the
-	// builder's account only while there is one.
+	sighting
+	// Earlier is an older sighting, if HEAD moved before the running command began.
+	Earlier sighting `json:"earlier,omitzero"`
+	// Left means that the person has had a turn since the sighting.
+	Left bool `json:"left,omitempty"`
+	// Late means that the builder was at work before the first sighting.
+	Late bool `json:"late,omitempty"`
+	// Running lists the builder's unfinished commands. A move of HEAD is sure
+	// to be on the builder's account only while there is one.
 	Running []string `json:"running,omitempty"`
 	Work    work     `json:"work,omitzero"`
 }
@@ -151,13 +167,14 @@ func (p *place) update(ctx context.Context, change func(*watch)) error {
 	return err
 }
 
-// mark notes where HEAD is, so that nothing before now is taken for the builder's.
+// mark notes where HEAD is.
 func (p *place) mark(w *watch) *tree {
 	if w.Trees[p.Root] == nil {
 		w.Trees[p.Root] = &tree{}
 	}
 	t := w.Trees[p.Root]
-	t.Head, t.Seen = p.Head.Commit, time.Now()
+	t.sighting, t.Left = sighting{Head: p.Head.Commit, Seen: time.Now()}, false
+	t.Log, _ = p.LogEnd()
 	return t
 }
 

@@ -14,9 +14,9 @@ func (c *call) stopping(ctx context.Context, p *place) error {
 	if !p.mode().On() {
 		return nil
 	}
-	var err error
+	err := c.settle(ctx, p)
 	for _, root := range p.roots() {
-		if t := p.Trees[root]; len(t.Running) == 0 && !t.Work.unsettled() {
+		if t := p.Trees[root]; root == p.Root || t.Left && !t.Work.unsettled() {
 			continue
 		}
 		if there := c.visit(ctx, root); there != nil && there.Root == root {
@@ -35,12 +35,8 @@ func (w work) unsettled() bool {
 }
 
 func (c *call) settle(ctx context.Context, p *place) error {
-	if t := p.Trees[p.Root]; t == nil {
-		return nil
-	} else if len(t.Running) > 0 {
-		if err := c.catchUp(ctx, p); err != nil {
-			return err
-		}
+	if err := c.catchUp(ctx, p); err != nil {
+		return err
 	}
 	w := p.Trees[p.Root].Work
 	if standing, err := p.stands(ctx, w); err != nil || !standing {
