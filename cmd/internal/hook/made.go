@@ -53,9 +53,9 @@ func (c *call) madeIn(ctx context.Context, g *gate.Gate, p *place, w window) ([]
 		return nil, err
 	}
 	count, watched := p.movesSince(w.start, moves), max(0, p.movesSince(w.command, moves))
-	switch tip := g.Question.Tip; {
+	switch tip := g.Target.Tip(); {
 	case !w.start.known():
-		if c.Name == stop && tip != "" && g.History.IsAncestor(moves[0].Commit, tip) {
+		if c.Name == stop && (tip == "" || g.History.IsAncestor(moves[0].Commit, tip)) {
 			return nil, g.History.Err()
 		}
 		for count < min(w.guess, len(moves)) && slices.Contains([]deed{wrote, amended, resolved}, classify(moves[count].Action)) {
