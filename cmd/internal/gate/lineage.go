@@ -35,6 +35,12 @@ func (g *Gate) traces(ctx context.Context, c *verdict.Case, messages []git.Messa
 			inherited := g.inherit(message, sources, changes)
 			t = trace{builders: slices.Concat(t.builders, inherited.builders), partial: len(t.builders) == 0 && inherited.partial}
 		}
+		// A record that lacks a needed signature can add a builder, but not stand in for one.
+		for _, r := range g.History.Notes(message.Commit)[message.Commit].Records {
+			if r.Kind == record.KindBuilt {
+				t.builders = append(t.builders, r.Builder)
+			}
+		}
 		traces[i] = t
 	}
 	return traces, g.History.Err()
