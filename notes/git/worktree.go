@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"iter"
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"example.com/git-twoengines/runner/proc"
@@ -44,36 +42,34 @@ type Inspection struct {
 	indexes []index
 }
 
-// index is the raw `ls-files` listing of a work tree or one of its submodules.
+// index is the listing of a work tree or one of its submodules.
 type index struct {
 	root, prefix string
-	listing      string
+	listing      *indexListing
 }
 
 type scanResult struct {
-	began           time.Time
-	status, listing string
-	err             error
+	began   time.Time
+	status  string
+	listing *indexListing
+	err     error
 }
 
 // scan asks git for changes, overriding each setting that would hide one.
 // Submodules are scanned one by one, since these overrides do not reach them.
-// The search for untracked files goes to ls-files, so that it runs beside the
-// search for changed ones and not after it.
 func (s site) scan(ctx context.Context, overrides []string) scanResult {
-	result := scanResult{began: time.Now()}
+	result := scanResult{began: time.Now(), listing: &indexListing{}}
 	config := append([]string{"core.fsmonitor=false", "core.trustctime=true", "core.checkStat=default"}, overrides...)
 	listed := make(chan error, 1)
 	go func() {
-		var err error
-		result.listing, err = s.run(ctx, call{
-			args:   []string{"ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard", "--full-name", ":/"},
-			config: append([]string{"sparse.expectFilesOutsideOfPatterns=true"}, config...), mode: proc.Brief,
+		_, err := s.run(ctx, call{
+			args:   []string{"ls-files", "-z", "-v", "--stage", "--full-name", ":/"},
+			config: append([]string{"sparse.expectFilesOutsideOfPatterns=true"}, config...), stdout: result.listing, mode: proc.Brief,
 		})
 		listed <- err
 	}()
 	status := call{
-		args:   []string{"status", "--porcelain", "-z", "--untracked-files=no", "--ignore-submodules=dirty", "--no-renames", "--no-branch"},
+		args:   []string{"status", "--porcelain", "-z", "--untracked-files=all", "--ignore-submodules=dirty", "--no-renames", "--no-branch"},
 		config: config, mode: proc.Brief,
 	}
 	changes, err := s.run(ctx, status)
@@ -117,13 +113,14 @@ func (in *Inspection) add(ctx context.Context, root, prefix string, result scanR
 		in.Dirt = append(in.Dirt, Dirt{Kind: kind, Path: path.Join(prefix, name)})
 	}
 	for _, entry := range split(result.status, "\x00") {
-		note(Modified, entry[3:])
+		if entry[0] == '?' {
+			note(Untracked, entry[3:])
+		} else {
+			note(Modified, entry[3:])
+		}
 	}
 	in.indexes = append(in.indexes, index{root: root, prefix: prefix, listing: result.listing})
-	for entry := range indexEntries(result.listing) {
-		if entry.tag == '?' {
-			note(Untracked, entry.name)
-		}
+	for entry := range result.listing.entries() {
 		if entry.tag == 'S' || entry.tag == 's' {
 			note(SkipWorktree, entry.name)
 		}
@@ -145,30 +142,6 @@ func (in *Inspection) add(ctx context.Context, root, prefix string, result scanR
 	return nil
 }
 
-type indexEntry struct {
-	tag       byte
-	submodule bool
-	name      string
-}
-
-func indexEntries(listing string) iter.Seq[indexEntry] {
-	return func(yield func(indexEntry) bool) {
-		for line := range strings.SplitSeq(listing, "\x00") {
-			if line == "" {
-				return
-			}
-			entry := indexEntry{tag: line[0], name: line[2:]}
-			if entry.tag != '?' {
-				entry.submodule = strings.HasPrefix(entry.name, "160000")
-				_, entry.name, _ = strings.Cut(entry.name, "\t")
-			}
-			if !yield(entry) {
-				return
-			}
-		}
-	}
-}
-
 // WrittenSince lists the tracked files that were written after the inspection
 // began. It catches an edit that was undone again, which git cannot see.
 func (in Inspection) WrittenSince() []Dirt {
@@ -177,7 +150,7 @@ func (in Inspection) WrittenSince() []Dirt {
 		// Files come sorted, so a folder is opened once and no path is walked again.
 		var open *os.File
 		openName := "."
-		for entry := range indexEntries(index.listing) {
+		for entry := range index.listing.entries() {
 			dir, name := path.Split(entry.name)
 			if dir != openName {
 				_ = open.Close()
