@@ -1,14 +1,11 @@
 package git
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
-	"sync"
 
 	"example.com/git-twoengines/runner/proc"
 	"example.com/git-twoengines/verdict"
@@ -69,42 +66,34 @@ type Listed struct {
 
 // Listing streams the commits of a selection, children before parents.
 type Listing struct {
-	lines *bufio.Reader
-	wait  func() error
+	output *stream
 }
 
 // List starts a listing. Call Close when done.
 func (r *Repo) List(ctx context.Context, s Selection) (*Listing, error) {
-	output, childOut, err := os.Pipe()
+	output, err := r.startStream(ctx, call{
+		args:  []string{"rev-list", "--topo-order", "--no-commit-header", "--encoding=UTF-8", "--format=%H %T %P%x09%s", "--stdin"},
+		env:   []string{"GIT_FLUSH=0"}, // else git makes a write for every commit
+		stdin: s.input(),
+	})
 	if err != nil {
 		return nil, err
 	}
-	defer childOut.Close()
-	cmd := r.command(call{
-		args:  []string{"rev-list", "--topo-order", "--no-commit-header", "--encoding=UTF-8", "--format=%H %T %P%x09%s", "--stdin"},
-		env:   []string{"GIT_FLUSH=0"}, // else git makes a write for every commit
-		stdin: s.input(), stdout: childOut, mode: proc.Brief,
-	})
-	stderr := &proc.Tail{Max: maxStderr}
-	cmd.Stderr, cmd.Timeout = stderr, readerDeadline // a pager may hold it up
-	child, err := proc.Start(ctx, cmd)
-	if err != nil {
-		return nil, errors.Join(err, output.Close())
+	return &Listing{output: output}, nil
+}
+
+func (l *Listing) wait() error {
+	if end := l.output.wait(); end.Err != nil {
+		return end
 	}
-	return &Listing{lines: bufio.NewReaderSize(output, 64<<10), wait: sync.OnceValue(func() error {
-		_ = output.Close()
-		if err := child.Wait(); err != nil {
-			return &Error{Command: "rev-list", Stderr: strings.TrimSpace(stderr.String()), Err: err}
-		}
-		return nil
-	})}, nil
+	return nil
 }
 
 // Next returns up to n more commits; fewer means that the listing is complete.
 func (l *Listing) Next(n int) ([]Listed, error) {
 	commits := make([]Listed, 0, n)
 	for len(commits) < n {
-		line, err := l.lines.ReadString('\n')
+		line, err := l.output.lines.ReadString('\n')
 		if errors.Is(err, io.EOF) {
 			return commits, l.wait()
 		} else if err != nil {

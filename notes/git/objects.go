@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -35,9 +34,7 @@ type Object struct {
 type objectReader struct {
 	mu       sync.Mutex
 	requests *os.File
-	replies  *os.File
-	buffered *bufio.Reader
-	wait     func() error
+	replies  *stream
 	broken   error
 }
 
@@ -47,31 +44,20 @@ func (s site) startObjectReader(ctx context.Context) (*objectReader, error) {
 		return nil, err
 	}
 	defer childIn.Close()
-	replies, childOut, err := os.Pipe()
-	if err != nil {
-		return nil, errors.Join(err, requests.Close())
-	}
-	defer childOut.Close()
-
-	stderr := &proc.Tail{Max: maxStderr}
-	cmd := s.command(call{args: []string{"cat-file", "--batch-command", "--buffer", "-z"}, stdin: childIn, stdout: childOut, mode: proc.Brief})
-	cmd.Stderr = stderr
-	cmd.Timeout = readerDeadline
 	// It outlasts an interrupt by a moment, so that a paid answer can still be stored.
 	lingering, stop := context.WithCancel(context.WithoutCancel(ctx))
 	context.AfterFunc(ctx, func() { time.AfterFunc(5*time.Second, stop) })
-	child, err := proc.Start(lingering, cmd)
+	replies, err := s.startStream(lingering, call{args: []string{"cat-file", "--batch-command", "--buffer", "-z"}, stdin: childIn})
 	if err != nil {
-		return nil, errors.Join(err, requests.Close(), replies.Close())
+		return nil, errors.Join(err, requests.Close())
 	}
-	return &objectReader{
-		requests: requests, replies: replies, buffered: bufio.NewReaderSize(replies, 64<<10),
-		wait: sync.OnceValue(func() error {
-			_, _ = requests.Close(), replies.Close()
-			err := child.Wait()
-			return &Error{Command: "cat-file", Stderr: strings.TrimSpace(stderr.String()), Err: err}
-		}),
-	}, nil
+	return &objectReader{requests: requests, replies: replies}, nil
+}
+
+// wait ends git and returns its last words, which explain a reply that broke off.
+func (o *objectReader) wait() error {
+	_ = o.requests.Close()
+	return o.replies.wait()
 }
 
 // close does not wait: git only reads, and ends when its input does.
@@ -114,15 +100,15 @@ func (o *objectReader) ask(verb string, names []string) ([]Object, error) {
 }
 
 func (o *objectReader) reply(name string, withData bool) (Object, error) {
-	header, err := o.buffered.ReadString('\n')
+	header, err := o.replies.lines.ReadString('\n')
 	if err != nil {
 		return Object{}, err
 	}
 	fields := strings.Fields(header)
 	// For a name it cannot find, git echoes the name, line breaks and all.
 	if first, _, multiline := strings.Cut(name, "\n"); multiline && header == first+"\n" {
-		if _, err = o.buffered.Discard(len(name) - len(header)); err == nil {
-			_, err = o.buffered.ReadString('\n')
+		if _, err = o.replies.lines.Discard(len(name) - len(header)); err == nil {
+			_, err = o.replies.lines.ReadString('\n')
 		}
 		return Object{}, err
 	}
@@ -134,17 +120,17 @@ func (o *objectReader) reply(name string, withData bool) (Object, error) {
 		return Object{}, nil //nolint:nilerr // the last word is "missing" or "ambiguous"
 	}
 	object := Object{ID: fields[0], Kind: fields[1], Size: size}
-	if withData && size <= MaxObject && int64(o.buffered.Buffered()) <= size {
-		_ = o.replies.SetReadDeadline(time.Now().Add(stall))
-		defer func() { _ = o.replies.SetReadDeadline(time.Time{}) }()
+	if withData && size <= MaxObject && int64(o.replies.lines.Buffered()) <= size {
+		_ = o.replies.pipe.SetReadDeadline(time.Now().Add(stall))
+		defer func() { _ = o.replies.pipe.SetReadDeadline(time.Time{}) }()
 	}
 	switch {
 	case !withData:
 	case size > MaxObject:
-		_, err = io.CopyN(io.Discard, o.buffered, size+1)
+		_, err = io.CopyN(io.Discard, o.replies.lines, size+1)
 	default:
 		data := make([]byte, size+1)
-		_, err = io.ReadFull(o.buffered, data)
+		_, err = io.ReadFull(o.replies.lines, data)
 		object.Data = data[:size]
 	}
 	return object, err

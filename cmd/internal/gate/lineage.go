@@ -36,11 +36,7 @@ func (g *Gate) traces(ctx context.Context, c *verdict.Case, messages []git.Messa
 			t = trace{builders: slices.Concat(t.builders, inherited.builders), partial: len(t.builders) == 0 && inherited.partial}
 		}
 		// A record that lacks a needed signature can add a builder, but not stand in for one.
-		for _, r := range g.History.Notes(message.Commit)[message.Commit].Records {
-			if r.Kind == record.KindBuilt {
-				t.builders = append(t.builders, r.Builder)
-			}
-		}
+		t.builders = append(t.builders, namedBuilders(g.History.Notes(message.Commit)[message.Commit])...)
 		traces[i] = t
 	}
 	return traces, g.History.Err()
@@ -101,9 +97,17 @@ func (g *Gate) caseOf(commit string) *verdict.Case {
 	return verdict.Open(g.History, q)
 }
 
-func hasBuilt(note record.Note) bool {
-	return slices.ContainsFunc(note.Records, func(r record.Record) bool { return r.Kind == record.KindBuilt })
+// namedBuilders lists the engines in a note's built records, signed or not.
+func namedBuilders(note record.Note) (builders []string) {
+	for _, r := range note.Records {
+		if r.Kind == record.KindBuilt {
+			builders = append(builders, r.Builder)
+		}
+	}
+	return builders
 }
+
+func hasBuilt(note record.Note) bool { return len(namedBuilders(note)) > 0 }
 
 func commitsOf(messages []git.Message) []string {
 	ids := make([]string, len(messages))
