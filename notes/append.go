@@ -11,6 +11,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/notes/state"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -95,8 +96,8 @@ func (a *Addition) Files(repo *git.Repo, tip string) ([]git.File, error) {
 
 const (
 	// Our own writers queue on a lock, so only other programs make us retry.
-	maxTries     = 8
-	lockPatience = 2 * time.Minute
+	maxTries    = 8
+	lockTimeout = 2 * time.Minute
 )
 
 // Append adds evidence to the local ref, durably, in one notes commit made by committer.
@@ -128,7 +129,7 @@ func Append(ctx context.Context, repo *git.Repo, committer, message string, addi
 
 // Lock waits for its turn among this clone's processes that use the same name.
 func Lock(ctx context.Context, repo *git.Repo, name string) (unlock func(), _ error) {
-	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	ctx, cancel := context.WithTimeout(ctx, lockTimeout)
 	defer cancel()
-	return git.TakeTurn(ctx, git.StatePath(repo.CommonDir, "locks", name))
+	return state.LockFile(ctx, state.Path(repo.CommonDir, "locks", name))
 }

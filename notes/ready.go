@@ -7,6 +7,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/notes/state"
 )
 
 // Ready finds out before costly work whether Append could store its result.
@@ -14,7 +15,7 @@ func Ready(ctx context.Context, repo *git.Repo) error {
 	if err := repo.ProbeWrite(Ref); err != nil {
 		return err
 	}
-	if _, err := repo.StateDir("locks"); err != nil || repo.LockOn(Ref) == "" {
+	if _, err := state.Dir(repo.CommonDir, "locks"); err != nil || repo.LockOn(Ref) == "" {
 		return err
 	}
 	// Once our own writers are out of the way, a lock should not last.

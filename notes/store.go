@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -44,7 +45,7 @@ type Store struct {
 
 // Open reads the evidence as it stands now.
 func Open(ctx context.Context, repo *git.Repo) (*Store, error) {
-	refs, err := git.Refs(ctx, RefPatterns()...)
+	refs, err := repo.Refs(ctx, RefPatterns()...)
 	if err != nil {
 		return nil, unreadable(err)
 	}
@@ -57,7 +58,7 @@ func localTip(ctx context.Context, repo *git.Repo) (string, error) {
 	if tip, err := repo.ResolveCommit(Ref); err != nil || tip != "" {
 		return tip, err
 	}
-	refs, err := git.Refs(ctx, Ref)
+	refs, err := repo.Refs(ctx, Ref)
 	if err != nil {
 		return "", unreadable(err)
 	}
@@ -94,7 +95,8 @@ func At(repo *git.Repo, tips ...string) *Store {
 func (s *Store) Texts(objects ...string) (map[string]string, error) {
 	texts, oversized, err := s.texts(objects)
 	if len(oversized) > 0 {
-		return nil, fmt.Errorf("%s\nRemove it: git notes --ref=twoengines remove %s", tooLarge(oversized[0]), oversized[0])
+		return nil, hint.Errorf("%s", tooLarge(oversized[0])).
+			Next("Remove it: git notes --ref=twoengines remove %s", oversized[0])
 	}
 	return texts, err
 }
@@ -178,5 +180,5 @@ func (s *Store) Attachments(ids ...string) (map[string][]byte, error) {
 const RepairHint = "To fetch or rebuild what is damaged: git twoengines repair"
 
 func unreadable(err error) error {
-	return fmt.Errorf("the evidence cannot be read: %w\n%s", err, RepairHint)
+	return hint.Errorf("the evidence cannot be read: %w", err).Next("%s", RepairHint)
 }

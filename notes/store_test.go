@@ -31,7 +31,7 @@ func newRepo(t *testing.T) *git.Repo {
 	t.Setenv("GIT_DEFAULT_REF_FORMAT", "files")
 	runGit(t, "init", "-q", "--object-format=sha1")
 	runGit(t, "commit", "-q", "--allow-empty", "-m", "one")
-	repo, err := git.Open(t.Context(), git.Options{})
+	repo, err := git.Open(t.Context(), "", git.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

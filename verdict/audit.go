@@ -93,7 +93,7 @@ func (a *Audit) decide(commit string) (*Decision, error) {
 		return d, nil
 	}
 	note := a.history.Notes(commit)[commit]
-	if len(note.Unreadable) == 0 && !slices.ContainsFunc(note.Records, func(r record.Record) bool { return r.Kind != record.KindBuilt }) {
+	if len(note.Unreadable) == 0 && !slices.ContainsFunc(note.Records, record.Record.Gating) {
 		return nil, nil
 	}
 	decide := Decide

@@ -61,7 +61,7 @@ func decideLanded(h History, q Question) (Decision, error) {
 	records := h.Notes(q.Commit)[q.Commit].Records
 	var tips []string
 	for _, r := range records {
-		if r.Tip != q.Commit && r.Kind != record.KindBuilt && (r.NotFor == "" || r.NotFor != q.Target) {
+		if r.Tip != q.Commit && r.Gating() && (r.NotFor == "" || r.NotFor != q.Target) {
 			tips = append(tips, r.Tip)
 		}
 	}

@@ -112,7 +112,7 @@ func (c *Case) Superseded(former []string) string {
 	}
 	notes := c.history.Notes(former...)
 	for _, id := range former {
-		if slices.ContainsFunc(notes[id].Records, func(r record.Record) bool { return r.Kind != record.KindBuilt }) {
+		if slices.ContainsFunc(notes[id].Records, record.Record.Gating) {
 			if c.history.IsAncestor(id, c.Commit) || c.history.IsAncestor(c.Commit, id) {
 				return ""
 			}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -40,7 +41,10 @@ type Problem struct {
 	Next string `json:"next"`
 }
 
-func (p *Problem) Error() string { return p.What + "\n" + p.Next }
+func (p *Problem) Error() string { return p.What }
+
+// Hint is the next step.
+func (p *Problem) Hint() string { return p.Next }
 
 func problem(code Code, next, format string, args ...any) *Problem {
 	return &Problem{Code: code, What: fmt.Sprintf(format, args...), Next: next}
@@ -67,7 +71,7 @@ func (c *Case) command(verb string) string {
 func (c *Case) RangeProblem() *Problem {
 	switch {
 	case c.Unfetched != "" && !c.past:
-		next := fmt.Sprintf("git remote set-branches --add %s %s && git fetch %[1]s", ShellWord(c.Unfetched), ShellWord(c.Target))
+		next := fmt.Sprintf("git remote set-branches --add %s %s && git fetch %[1]s", display.ShellWord(c.Unfetched), display.ShellWord(c.Target))
 		if c.Cut {
 			next += " --unshallow"
 		}
@@ -99,13 +103,4 @@ func (c *Case) PolicyProblem() *Problem {
 			"on %s, %v", c.Target, c.Policy.Err)
 	}
 	return c.signersProblem()
-}
-
-// ShellWord quotes text for a command line that we suggest.
-func ShellWord(text string) string {
-	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./@+~"
-	if text != "" && text[0] != '~' && strings.Trim(text, safe) == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -65,7 +65,7 @@ func revChoices(ctx context.Context, typed string) manual.Choices {
 
 func refChoices(ctx context.Context, start string, folders ...string) manual.Choices {
 	choices := manual.Choices{}
-	refs, _ := git.Refs(ctx, folders...)
+	refs, _ := git.RefsIn(ctx, "", folders...)
 	for _, ref := range refs {
 		choices[start+ref.Short()] = ""
 	}
@@ -74,7 +74,7 @@ func refChoices(ctx context.Context, start string, folders ...string) manual.Cho
 
 func remoteChoices(ctx context.Context) manual.Choices {
 	choices := manual.Choices{}
-	repo, err := git.Open(ctx, git.Options{})
+	repo, err := git.Open(ctx, "", git.Options{})
 	if err != nil {
 		return choices
 	}

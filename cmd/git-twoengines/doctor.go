@@ -5,7 +5,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/doctor"
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/verdict/display"
 )
 
 type doctorCmd struct {
@@ -19,9 +19,9 @@ func (c *doctorCmd) Run(ctx context.Context, ui *console.Console) error {
 	}
 	if err := c.print(ui, result, func() {
 		for _, finding := range result.Findings {
-			ui.Out.Printf("%-8s %-11s %s", finding.Status, report.Line(finding.Topic), report.Line(finding.What))
+			ui.Out.Printf("%-8s %-11s %s", finding.Status, display.Line(finding.Topic), display.Line(finding.What))
 			if finding.Fix != "" {
-				ui.Out.Printf("%20s %s", "fix:", report.Line(finding.Fix))
+				ui.Out.Printf("%20s %s", "fix:", display.Line(finding.Fix))
 			}
 		}
 	}); err != nil || result.Healthy {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -12,8 +11,8 @@ import (
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
-	"example.com/git-twoengines/verdict"
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/verdict/display"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 type gitHookCmd struct {
@@ -33,7 +32,7 @@ func (c *prePushCmd) Run(ctx context.Context, ui *console.Console) error {
 	if err != nil {
 		return err
 	}
-	repo, err := git.Open(ctx, git.Options{})
+	repo, err := git.Open(ctx, "", git.Options{})
 	if err != nil {
 		return err // whether the guard is on cannot be known
 	}
@@ -42,8 +41,8 @@ func (c *prePushCmd) Run(ctx context.Context, ui *console.Console) error {
 		return err
 	}
 	if err := c.share(ctx, ui, repo, updates); err != nil && ctx.Err() == nil {
-		ui.Err.Error(fmt.Errorf("the evidence was not sent: %w\nThe push goes on and nothing is lost. To send it later: git twoengines sync %s",
-			err, verdict.ShellWord(remote.Shown(c.Remote))))
+		ui.Err.Error(hint.Errorf("the evidence was not sent: %w", err).
+			Next("The push goes on and nothing is lost. To send it later: git twoengines sync %s", display.ShellWord(remote.Shown(c.Remote))))
 	}
 	return context.Cause(ctx)
 }
@@ -59,7 +58,7 @@ func (c *prePushCmd) share(ctx context.Context, ui *console.Console, repo *git.R
 	}
 	result, err := remote.SendAhead(ctx, repo, c.Remote, c.URL, updates)
 	if result.Sent > 0 {
-		ui.Notef("twoengines: sent %s to %s", report.Count(result.Sent, "record"), remote.Shown(c.Remote))
+		ui.Notef("twoengines: sent %s to %s", display.Count(result.Sent, "record"), remote.Shown(c.Remote))
 	}
 	warnOversized(ui, result)
 	return err
@@ -86,7 +85,7 @@ func (c *referenceTransactionCmd) Run(ctx context.Context, ui *console.Console) 
 	if len(fetched) == 0 && !bypassed {
 		return nil
 	}
-	repo, err := git.Open(ctx, git.Options{})
+	repo, err := git.Open(ctx, "", git.Options{})
 	if err != nil {
 		return err
 	}
@@ -97,7 +96,8 @@ func (c *referenceTransactionCmd) Run(ctx context.Context, ui *console.Console) 
 	for _, update := range fetched {
 		result, err := remote.TakeIn(ctx, repo, update.Ref, update.Old, update.New)
 		if err != nil {
-			return fmt.Errorf("%w\nThe fetch itself is done. To try again: git twoengines sync --fetch-only", err)
+			return hint.For(err).
+				Next("The fetch itself is done. To try again: git twoengines sync --fetch-only")
 		}
 		warnOversized(ui, result)
 	}
@@ -106,8 +106,8 @@ func (c *referenceTransactionCmd) Run(ctx context.Context, ui *console.Console) 
 	}
 	result, err := named.Complete(ctx, repo)
 	if err != nil {
-		return fmt.Errorf("the evidence was not fetched: %w\nThe fetch itself goes on. To try again: git twoengines sync --fetch-only %s",
-			err, verdict.ShellWord(named.Remote))
+		return hint.Errorf("the evidence was not fetched: %w", err).
+			Next("The fetch itself goes on. To try again: git twoengines sync --fetch-only %s", display.ShellWord(named.Remote))
 	}
 	warnOversized(ui, result)
 	return nil

@@ -15,7 +15,7 @@ import (
 type preReceiveCmd struct{}
 
 func (preReceiveCmd) Run(ctx context.Context, ui *console.Console) error {
-	repo, err := git.Open(ctx, git.Options{})
+	repo, err := git.Open(ctx, "", git.Options{})
 	if err != nil {
 		return err
 	}

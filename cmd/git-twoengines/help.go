@@ -3,13 +3,13 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/manual"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 type helpCmd struct {
@@ -45,7 +45,7 @@ func pagedHelp(ctx context.Context, ui *console.Console) kong.HelpPrinter {
 // usageError adds the next step to kong's complaint.
 func usageError(err error, about *kong.Context) error {
 	if about == nil || about.Selected() == nil {
-		return fmt.Errorf("%w\nTo list the commands: git twoengines help", err)
+		return hint.For(err).Next("To list the commands: git twoengines help")
 	}
 	command := about.Selected()
 	hints := []string{"For its arguments and flags: git twoengines help " + manual.Path(command)}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 
@@ -10,6 +9,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/hook"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 type hookCmd struct {
@@ -19,7 +19,8 @@ type hookCmd struct {
 // Run fails on nothing that an agent sends: to an agent, a failing hook is noise at best.
 func (c *hookCmd) Run(ctx context.Context, ui *console.Console) error {
 	if term.IsTerminal(int(os.Stdin.Fd())) {
-		return errors.New("hook reads an agent's event on stdin, and the plugin calls it\nTo start a challenger session, type /twoengines:challenger in your agent")
+		return hint.Errorf("hook reads an agent's event on stdin, and the plugin calls it").
+			Next("To start a challenger session, type /twoengines:challenger in your agent")
 	}
 	h := hook.Hook{Engine: c.Engine, Review: unattendedReview().options(), Console: console.Plain(io.Discard, ui.Err.W)}
 	if err := h.Answer(ctx, os.Stdin, ui.Out.W); err != nil {

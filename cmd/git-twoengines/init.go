@@ -9,7 +9,7 @@ import (
 	"example.com/git-twoengines/cmd/internal/setup"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/verdict/display"
 )
 
 type initCmd struct {
@@ -21,7 +21,7 @@ type initCmd struct {
 }
 
 func (c *initCmd) Run(ctx context.Context, ui *console.Console) error {
-	repo, err := git.Open(ctx, git.Options{})
+	repo, err := git.Open(ctx, "", git.Options{})
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (c *initCmd) Run(ctx context.Context, ui *console.Console) error {
 	if c.Server {
 		targets, err := server.Targets(ctx, repo)
 		if err == nil {
-			ui.Out.Printf("Gated branches: %s. To name others: git config --add twoengines.target <branch>", report.Line(strings.Join(targets, ", ")))
+			ui.Out.Printf("Gated branches: %s. To name others: git config --add twoengines.target <branch>", display.Line(strings.Join(targets, ", ")))
 		}
 		return err
 	}
@@ -64,7 +64,7 @@ func (c *initCmd) Run(ctx context.Context, ui *console.Console) error {
 			ui.Notef("The evidence on %s comes with the next git fetch.", name)
 			continue
 		}
-		ui.Out.Printf("%s: received %s", report.Line(result.Remote), report.Count(result.Received, "record"))
+		ui.Out.Printf("%s: received %s", display.Line(result.Remote), display.Count(result.Received, "record"))
 		warnOversized(ui, result.Result)
 	}
 	return context.Cause(ctx)

@@ -9,7 +9,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"example.com/git-twoengines/cmd/internal/console"
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/cmd/internal/report"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 type jsonFlag struct {
@@ -47,7 +48,7 @@ func runCommand(command *kong.Context, ui *console.Console) error {
 	}
 	return errors.Join(err, report.JSON(stdout, struct {
 		Error string `json:"error"`
-	}{err.Error()}))
+	}{hint.Text(err)}))
 }
 
 type watchedWriter struct {

@@ -6,7 +6,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/audit"
 	"example.com/git-twoengines/cmd/internal/console"
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/cmd/internal/report"
 )
 
 type logCmd struct {

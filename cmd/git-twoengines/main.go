@@ -20,6 +20,7 @@ import (
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/engine"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 type cli struct {
@@ -92,7 +93,8 @@ func run(args []string) int {
 		return int(status)
 	}
 	if git.IsNoRepository(err) {
-		err = errors.New("this is not a git repository\nChange to one, or try it in a throwaway one: git twoengines demo")
+		err = hint.Errorf("this is not a git repository").
+			Next("Change to one, or try it in a throwaway one: git twoengines demo")
 	}
 	ui.Err.Error(err)
 	if errors.Is(err, gate.ErrFixed) {

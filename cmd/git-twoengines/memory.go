@@ -2,12 +2,12 @@ package main
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/session"
 	"example.com/git-twoengines/runner/engine"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 type memoryCmd struct {
@@ -57,7 +57,8 @@ func (c *memoryRejectCmd) Run(ctx context.Context, ui *console.Console) error {
 
 func (c *memoryDecision) decide(ctx context.Context, ui *console.Console, state session.State) error {
 	if engine.InAgentShell() {
-		return errors.New("what later sessions are told is a person's decision, and this is an agent's shell\nA person can run this in a terminal")
+		return hint.Errorf("what later sessions are told is a person's decision, and this is an agent's shell").
+			Next("A person can run this in a terminal")
 	}
 	store, err := openSessions(ctx)
 	if err != nil {

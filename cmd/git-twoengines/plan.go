@@ -2,11 +2,11 @@ package main
 
 import (
 	"context"
-	"errors"
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/setup"
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/verdict/display"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 type planFlags struct {
@@ -22,10 +22,10 @@ func (f planFlags) carryOut(ctx context.Context, ui *console.Console, plan *setu
 		ui.Out.Printf("Changes:")
 	}
 	for _, change := range plan.Changes {
-		ui.Out.Printf("  %s", report.Line(change.What))
+		ui.Out.Printf("  %s", display.Line(change.What))
 	}
 	for _, note := range plan.Notes {
-		ui.Out.Printf("%s", report.Line(note))
+		ui.Out.Printf("%s", display.Line(note))
 	}
 	switch {
 	case f.DryRun:
@@ -35,7 +35,8 @@ func (f planFlags) carryOut(ctx context.Context, ui *console.Console, plan *setu
 		return true, nil
 	case f.Yes:
 	case !ui.Interactive:
-		return false, errors.New("nothing was changed, since there is no terminal to ask on\nRun the command again with --yes")
+		return false, hint.Errorf("nothing was changed, since there is no terminal to ask on").
+			Next("Run the command again with --yes")
 	default:
 		if yes, err := ui.Confirm(ctx, "Make these changes?", true); err != nil {
 			return false, err

@@ -7,8 +7,9 @@ import (
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/pr"
+	"example.com/git-twoengines/cmd/internal/report"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 type prCmd struct {
@@ -39,9 +40,9 @@ func (c *prCmd) Run(ctx context.Context, ui *console.Console) error {
 func (c *prCmd) show(out report.Printer, result pr.Result) {
 	out.Decision(result.Decision)
 	if result.Created {
-		out.Printf("Opened %s", report.Line(result.URL))
+		out.Printf("Opened %s", display.Line(result.URL))
 	} else if result.Number != 0 {
-		out.Printf("Updated %s", report.Line(result.URL))
+		out.Printf("Updated %s", display.Line(result.URL))
 	}
 	if !result.Verified {
 		return

@@ -7,8 +7,8 @@ import (
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/repair"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 type repairCmd struct {
@@ -17,7 +17,7 @@ type repairCmd struct {
 }
 
 func (c *repairCmd) Run(ctx context.Context, ui *console.Console) error {
-	repo, err := git.Open(ctx, git.Options{})
+	repo, err := git.Open(ctx, "", git.Options{})
 	if err != nil {
 		return err
 	}
@@ -37,13 +37,13 @@ func (c *repairCmd) Run(ctx context.Context, ui *console.Console) error {
 			return
 		}
 		if len(result.Damaged) > 0 {
-			ui.Out.Printf("%s; %d fetched again", report.Count(len(result.Damaged), "damaged object"), result.Refetched)
+			ui.Out.Printf("%s; %d fetched again", display.Count(len(result.Damaged), "damaged object"), result.Refetched)
 		}
 		for _, ref := range result.Rebuilt {
-			ui.Out.Printf("rebuilt %s from what can be read", report.Line(ref))
+			ui.Out.Printf("rebuilt %s from what can be read", display.Line(ref))
 		}
 		for _, ref := range result.Emptied {
-			ui.Out.Printf("nothing of %s could be read; git twoengines sync brings back what a remote has", report.Line(ref))
+			ui.Out.Printf("nothing of %s could be read; git twoengines sync brings back what a remote has", display.Line(ref))
 		}
 		if result.CorruptPack {
 			ui.Out.Printf("a pack file is corrupt; to drop what nothing refers to and fetch sound copies: git gc --prune=now && git twoengines sync")

@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -11,7 +10,8 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/audit"
 	"example.com/git-twoengines/cmd/internal/console"
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/cmd/internal/report"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 type reportCmd struct {
@@ -37,7 +37,8 @@ func (c *reportCmd) Run(ctx context.Context, ui *console.Console) error {
 		return err
 	}
 	if err := os.WriteFile(c.Output, text.Bytes(), 0o666); err != nil { // the umask decides
-		return fmt.Errorf("cannot write the report: %w\nGive -o a file in a folder that exists and that you may write to", err)
+		return hint.Errorf("cannot write the report: %w", err).
+			Next("Give -o a file in a folder that exists and that you may write to")
 	}
 	return nil
 }

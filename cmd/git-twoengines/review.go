@@ -9,9 +9,10 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/runner/prompt"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 type reviewCmd struct {
@@ -104,6 +105,6 @@ func (c *reviewCmd) dryRun(ctx context.Context, ui *console.Console, g *gate.Gat
 	for _, part := range prompts {
 		draft.Prompts = append(draft.Prompts, part.Text())
 	}
-	defer ui.Notef("%d bytes in %s; nothing was sent", draft.Bytes, report.Count(len(prompts), "prompt"))
-	return c.page(ctx, ui, draft, func() { ui.Out.Printf("%s", report.Block(strings.Join(draft.Prompts, "\n"))) })
+	defer ui.Notef("%d bytes in %s; nothing was sent", draft.Bytes, display.Count(len(prompts), "prompt"))
+	return c.page(ctx, ui, draft, func() { ui.Out.Printf("%s", display.Block(strings.Join(draft.Prompts, "\n"))) })
 }

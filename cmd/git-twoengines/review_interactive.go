@@ -57,7 +57,7 @@ func (c *reviewCmd) interview(ctx context.Context, ui *console.Console, g *gate.
 	if scope == nil {
 		return runAndPrint(ctx, ui, g, c.jsonFlag, opts)
 	}
-	jobs, err := g.Rehearse(ctx, opts)
+	jobs, err := g.RunUnrecorded(ctx, opts)
 	for _, job := range jobs {
 		ui.Err.Job(job)
 		if ui.Err.Tail(job); err == nil && !job.Passed() {

@@ -10,6 +10,7 @@ import (
 	"example.com/git-twoengines/cmd/internal/session"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/engine"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 type sessionCmd struct {
@@ -20,7 +21,7 @@ type sessionCmd struct {
 }
 
 func openSessions(ctx context.Context) (session.Store, error) {
-	repo, err := git.Open(ctx, git.Options{})
+	repo, err := git.Open(ctx, "", git.Options{})
 	if err != nil {
 		return session.Store{}, err
 	}
@@ -90,7 +91,8 @@ type sessionStartCmd struct {
 func (*sessionStartCmd) Run(ui *console.Console) error {
 	ids := engine.CallingSessions()
 	if len(ids) == 0 {
-		return errors.New("this is no agent's shell\nType /twoengines:challenger in your agent, or for every session: git config twoengines.challenger strict")
+		return hint.Errorf("this is no agent's shell").
+			Next("Type /twoengines:challenger in your agent, or for every session: git config twoengines.challenger strict")
 	}
 	for _, id := range ids {
 		if mode := hook.Mode(".", id); mode.On() {
@@ -98,6 +100,6 @@ func (*sessionStartCmd) Run(ui *console.Console) error {
 			return nil
 		}
 	}
-	return errors.New("the plugin's hooks did not run, so nothing will be reviewed\n" +
-		"Tell the person to install the plugin twoengines@twoengines and, in Codex, to trust its hooks with /hooks")
+	return hint.Errorf("the plugin's hooks did not run, so nothing will be reviewed").
+		Next("Tell the person to install the plugin twoengines@twoengines and, in Codex, to trust its hooks with /hooks")
 }

@@ -3,14 +3,13 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
+	"example.com/git-twoengines/verdict/display"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 type syncCmd struct {
@@ -26,22 +25,24 @@ type syncResult struct {
 }
 
 func (c *syncCmd) Run(ctx context.Context, ui *console.Console) error {
-	repo, err := git.Open(ctx, git.Options{})
+	repo, err := git.Open(ctx, "", git.Options{})
 	if err != nil {
 		return err
 	}
 	defer repo.Close()
 	name := cmp.Or(c.Remote, repo.Config.RemoteOf(repo.Head.Branch))
 	if name == "" {
-		return errors.New("there is no remote to sync with\nAdd one with git remote add, or give a URL: git twoengines sync <url>")
+		return hint.Errorf("there is no remote to sync with").
+			Next("Add one with git remote add, or give a URL: git twoengines sync <url>")
 	}
 	result, err := syncWith(ctx, repo, name, remote.Options{All: c.All, FetchOnly: c.FetchOnly})
 	if err != nil {
-		return fmt.Errorf("%w\nNo evidence is lost; run git twoengines sync again once that is repaired", err)
+		return hint.For(err).
+			Next("No evidence is lost; run git twoengines sync again once that is repaired")
 	}
 	warnOversized(ui, result.Result)
 	return c.print(ui, result, func() {
-		ui.Out.Printf("%s: received %s, sent %d", report.Line(result.Remote), report.Count(result.Received, "record"), result.Sent)
+		ui.Out.Printf("%s: received %s, sent %d", display.Line(result.Remote), display.Count(result.Received, "record"), result.Sent)
 	})
 }
 

@@ -13,7 +13,7 @@ type uninitCmd struct {
 }
 
 func (c *uninitCmd) Run(ctx context.Context, ui *console.Console) error {
-	repo, err := git.Open(ctx, git.Options{})
+	repo, err := git.Open(ctx, "", git.Options{})
 	if err != nil {
 		return err
 	}

@@ -2,13 +2,13 @@ package main
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/runner/engine"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 type waiveCmd struct {
@@ -23,8 +23,8 @@ type waiveCmd struct {
 
 func (c *waiveCmd) Run(ctx context.Context, ui *console.Console) error {
 	if engine.InAgentShell() {
-		return errors.New("a waiver is a person's decision, and this is an agent's shell\n" +
-			"Fix the finding, or tell the person why you disagree with it")
+		return hint.Errorf("a waiver is a person's decision, and this is an agent's shell").
+			Next("Fix the finding, or tell the person why you disagree with it")
 	}
 	g, err := gate.Open(ctx, ui, gate.Request{Rev: c.Rev, Into: c.Into, Base: c.Base, Isolated: true})
 	if err != nil {
@@ -46,7 +46,7 @@ func (c *waiveCmd) Run(ctx context.Context, ui *console.Console) error {
 // offer lists what blocks and, on a terminal, lets the user pick.
 func (c *waiveCmd) offer(ctx context.Context, ui *console.Console, g *gate.Gate) error {
 	if c.Revoke {
-		return errors.New("name the waivers to revoke, or --all\ngit twoengines show lists them")
+		return hint.Errorf("name the waivers to revoke, or --all").Next("git twoengines show lists them")
 	}
 	open, err := g.OpenFindings(ctx)
 	if err != nil {

@@ -3,12 +3,12 @@ package git
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 // failure explains a command that failed, with the way out where git's words tell of one.
@@ -17,20 +17,25 @@ func (s site) failure(ctx context.Context, command, stderr string, err error) *E
 	_, rest, _ := strings.Cut(stderr, "Unable to create '")
 	switch lock, _, held := strings.Cut(rest, "': File exists"); {
 	case held && strings.Contains(stderr, "remote: "):
-		e.Stderr += "\nIf it stays that way, a killed git left the lock on the remote; have it removed there"
+		e.next = "If it stays that way, a killed git left the lock on the remote; have it removed there"
 	case held:
-		e.Stderr = Locked(lock).Error()
+		e = lockFailure(command, lock, err)
 	case strings.Contains(stderr, "cannot lock references"): // a reftable, whose lock git does not name
 		dirs, _ := s.ask(ctx, "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir")
 		for _, dir := range split(dirs, "\n") {
 			if _, err := os.Lstat(reftableLock(dir)); err == nil {
-				e.Stderr = Locked(reftableLock(dir)).Error()
+				e = lockFailure(command, reftableLock(dir), err)
 			}
 		}
 	case outOfSpace(stderr):
-		e.Stderr += "\nFree some space, then run it again"
+		e.next = "Free some space, then run it again"
 	}
 	return e
+}
+
+func lockFailure(command, lock string, err error) *Error {
+	locked := Locked(lock)
+	return &Error{Command: command, Stderr: locked.Error(), Err: err, next: hint.Steps(locked)[0]}
 }
 
 func outOfSpace(stderr string) bool {
@@ -43,8 +48,8 @@ func reftableLock(gitDir string) string { return filepath.Join(gitDir, "reftable
 // Locked explains one of git's lock files. We never remove one: nothing tells
 // a killed git's lock from that of a git on another machine, or waiting for an editor.
 func Locked(path string) error {
-	return fmt.Errorf("another git holds %s, or was killed and left it\nIf no git is running here: rm %s",
-		filepath.Base(path), verdict.ShellWord(filepath.Clean(path)))
+	return hint.Errorf("another git holds %s, or was killed and left it", filepath.Base(path)).
+		Next("If no git is running here: rm %s", display.ShellWord(filepath.Clean(path)))
 }
 
 // IsNoRepository reports whether err is git saying that we are outside any repository.

@@ -2,10 +2,11 @@ package git
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"example.com/git-twoengines/verdict/hint"
 )
 
 // ownerFile names the git directory that a folder of checkouts belongs to.
@@ -38,7 +39,8 @@ func (r *Repo) checkoutsDir() (string, error) {
 func (r *Repo) cacheName() string { return r.HashObject("blob", []byte(r.CommonDir))[:16] }
 
 func noCache(err error) error {
-	return fmt.Errorf("a private checkout needs the cache folder: %w\nSet XDG_CACHE_HOME to a writable folder outside the repository", err)
+	return hint.Errorf("a private checkout needs the cache folder: %w", err).
+		Next("Set XDG_CACHE_HOME to a writable folder outside the repository")
 }
 
 func removeOrphans(all string) {

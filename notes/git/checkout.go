@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"example.com/git-twoengines/notes/state"
 	"example.com/git-twoengines/runner/proc"
 )
 
@@ -46,7 +47,7 @@ func (r *Repo) PrivateCheckout(ctx context.Context, commit string) (*Checkout, e
 			return nil, err
 		}
 		if free, err := c.lock.TryLock(); err != nil {
-			return nil, NotWritable(err)
+			return nil, state.NotWritable(err)
 		} else if free {
 			break
 		}
@@ -62,7 +63,7 @@ func (r *Repo) PrivateCheckout(ctx context.Context, commit string) (*Checkout, e
 }
 
 func (r *Repo) checkoutAt(slot int) (*Checkout, error) {
-	locks, err := r.StateDir("locks")
+	locks, err := state.Dir(r.CommonDir, "locks")
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +122,7 @@ func (c *Checkout) create(ctx context.Context, commit string) error {
 func (c *Checkout) administer(change func() error) error {
 	lock := flock.New(filepath.Join(c.locks, "worktrees"))
 	if err := lock.Lock(); err != nil {
-		return NotWritable(err)
+		return state.NotWritable(err)
 	}
 	defer lock.Close()
 	return change()

@@ -29,6 +29,7 @@ type Error struct {
 	Command string
 	Stderr  string
 	Err     error
+	next    string
 }
 
 func (e *Error) Error() string {
@@ -37,6 +38,9 @@ func (e *Error) Error() string {
 	}
 	return fmt.Sprintf("git %s: %s", e.Command, e.Stderr)
 }
+
+// Hint is the way out, where git's words tell of one.
+func (e *Error) Hint() string { return e.next }
 
 func (e *Error) Unwrap() error { return e.Err }
 
@@ -52,6 +56,13 @@ func here() site { return site{env: os.Environ()} }
 
 // elsewhere is another work tree: a submodule or a private checkout.
 func elsewhere(dir string) site { return site{dir: dir, env: proc.Environ()} }
+
+func siteAt(dir string) site {
+	if dir == "" {
+		return here()
+	}
+	return elsewhere(dir)
+}
 
 // call is one git command.
 type call struct {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"example.com/git-twoengines/notes/state"
 	"example.com/git-twoengines/runner/proc"
 )
 
@@ -16,7 +17,7 @@ import (
 func (r *Repo) fastImport(ctx context.Context, stream io.Reader, config []string) (string, error) {
 	file, err := os.CreateTemp(filepath.Join(r.CommonDir, "objects"), "tmp_twoengines_*") // a name that git gc clears away
 	if err != nil {
-		return "", NotWritable(err)
+		return "", state.NotWritable(err)
 	}
 	if os.Remove(file.Name()) != nil { // Windows keeps an open file
 		defer os.Remove(file.Name())
@@ -26,7 +27,7 @@ func (r *Repo) fastImport(ctx context.Context, stream io.Reader, config []string
 		_, err = file.Seek(0, io.SeekStart)
 	}
 	if err != nil {
-		return "", NotWritable(err)
+		return "", state.NotWritable(err)
 	}
 	out, err := r.run(ctx, call{args: []string{"fast-import", "--quiet", "--done"}, config: config, stdin: file, mode: proc.Brief})
 	if failed, ok := errors.AsType[*Error](err); ok {

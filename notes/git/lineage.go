@@ -9,9 +9,9 @@ import (
 	"example.com/git-twoengines/runner/proc"
 )
 
-// Nearby returns the messages of the newest commits that a branch or reflog
+// RecentCommits returns the messages of the newest commits that a branch or reflog
 // reaches and the given commits do not. Merges are left out.
-func (r *Repo) Nearby(ctx context.Context, most int, not ...string) ([]Message, error) {
+func (r *Repo) RecentCommits(ctx context.Context, most int, not ...string) ([]Message, error) {
 	options := []string{"--ignore-missing", "--no-merges", "--max-count=" + strconv.Itoa(most), "--reflog", "--branches", "--remotes"}
 	return r.messages(ctx, options, Between("HEAD", not...))
 }

@@ -49,10 +49,10 @@ func (r *Repo) logMoves(ctx context.Context, args ...string) ([]Move, error) {
 
 const formerSteps = 100
 
-// Former lists the commits that the work on a ref went through, newest first.
+// PreviousTips lists the commits that the work on a ref went through, newest first.
 // For a branch that was started on a commit, it goes on with how HEAD came by
 // that commit, so that a new name does not cut the story short.
-func (r *Repo) Former(ctx context.Context, ref string, landed func(id string) bool) ([]string, error) {
+func (r *Repo) PreviousTips(ctx context.Context, ref string, landed func(id string) bool) ([]string, error) {
 	steps, err := r.reflog(ctx, ref, formerSteps)
 	if err != nil || len(steps) == 0 {
 		return nil, err
@@ -89,9 +89,9 @@ func (r *Repo) ResetSince(ctx context.Context, ref, commit string) (bool, error)
 	}), err
 }
 
-// FormerTips lists where the remote-tracking branches of a remote have pointed,
+// PreviousRemoteTips lists where the remote-tracking branches of a remote have pointed,
 // and what was checked out by a clone of it, which logs nothing for them.
-func (r *Repo) FormerTips(ctx context.Context, remote, url string) ([]string, error) {
+func (r *Repo) PreviousRemoteTips(ctx context.Context, remote, url string) ([]string, error) {
 	out, err := r.ask(ctx, "log", "--walk-reflogs", "--no-show-signature", "--ignore-missing", "--format=%H %gD%x00%gs", "--glob="+TrackingRef(remote, "*"), "HEAD", "--")
 	var ids []string
 	for _, line := range split(out, "\n") {

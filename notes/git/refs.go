@@ -21,10 +21,9 @@ type Ref struct {
 func (r Ref) Short() string { return plumbing.ReferenceName(r.Name).Short() }
 
 // Refs lists the references that match for-each-ref patterns. A broken
-// reference is an error, never an absent one. It needs no open Repo, so that
-// it can run beside Open.
-func Refs(ctx context.Context, patterns ...string) ([]Ref, error) {
-	out, err := here().run(ctx, call{
+// reference is an error, never an absent one.
+func (s site) Refs(ctx context.Context, patterns ...string) ([]Ref, error) {
+	out, err := s.run(ctx, call{
 		args: append([]string{"for-each-ref", "--format=%(refname) %(objectname) %(symref)", "--"}, patterns...),
 		mode: proc.Brief, strict: true,
 	})
@@ -38,6 +37,11 @@ func Refs(ctx context.Context, patterns ...string) ([]Ref, error) {
 		refs = append(refs, Ref{Name: name, ID: id, Target: target})
 	}
 	return refs, nil
+}
+
+// RefsIn is Refs without an open Repo, so that it can run beside Open.
+func RefsIn(ctx context.Context, dir string, patterns ...string) ([]Ref, error) {
+	return siteAt(dir).Refs(ctx, patterns...)
 }
 
 // FindRef returns the reference called name, or the zero Ref.
@@ -108,8 +112,8 @@ func (r *Repo) FastForward(ctx context.Context, branch, commit, old string) erro
 	return nil
 }
 
-// Holders lists the branches, remote-tracking branches and tags that contain the commit.
-func (r *Repo) Holders(ctx context.Context, commit string) ([]string, error) {
+// RefsContaining lists the branches, remote-tracking branches and tags that contain the commit.
+func (r *Repo) RefsContaining(ctx context.Context, commit string) ([]string, error) {
 	out, err := r.ask(ctx, "for-each-ref", "--format=%(refname)", "--contains", commit, "refs/heads", "refs/remotes", "refs/tags")
 	return split(out, "\n"), err
 }

@@ -7,14 +7,15 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"example.com/git-twoengines/verdict/hint"
 )
 
-// Repo is the repository we were called in, as it was when opened. It is safe
+// Repo is a repository as it was when opened. It is safe
 // for concurrent use.
 type Repo struct {
 	Root      string // top of the work tree; empty in a bare repository
@@ -43,9 +44,9 @@ type Options struct {
 	Scan bool
 }
 
-// Open opens the repository of the current directory. Call Close when done.
-func Open(ctx context.Context, opts Options) (*Repo, error) {
-	r := &Repo{site: here()}
+// Open opens the repository of dir; "" is where the user called us. Call Close when done.
+func Open(ctx context.Context, dir string, opts Options) (*Repo, error) {
+	r := &Repo{site: siteAt(dir)}
 	ctx, r.cancel = context.WithCancel(ctx)
 	if opts.Scan {
 		r.early = make(chan scanResult, 1)
@@ -95,7 +96,7 @@ func (r *Repo) locate(ctx context.Context) error {
 	inside, rest := lines[4] == "true", lines[5:]
 	switch {
 	case inside:
-		cwd, err := os.Getwd()
+		cwd, err := filepath.Abs(r.dir)
 		if err != nil {
 			return err
 		}
@@ -160,8 +161,8 @@ func (r *Repo) Identity(ctx context.Context) (string, error) {
 		if cause := context.Cause(ctx); cause != nil {
 			return "", cause
 		}
-		return "", errors.New("git does not know who you are, and evidence names who recorded it\n" +
-			"Run: git config --global user.name 'Your Name' && git config --global user.email you@example.com")
+		return "", hint.Errorf("git does not know who you are, and evidence names who recorded it").
+			Next("Run: git config --global user.name 'Your Name' && git config --global user.email you@example.com")
 	}
 	return out[:end+1], nil
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/git-twoengines/notes/state"
 	"example.com/git-twoengines/runner/proc"
 )
 
@@ -66,14 +67,14 @@ func (s *Salvager) Entries(object Object) (entries []Entry, ok bool) {
 // SetAside moves the files of damaged objects to a folder of ours: while one
 // is in place, git neither fetches nor writes that object again.
 func (r *Repo) SetAside(ids []string) error {
-	dir, err := r.StateDir("damaged")
+	dir, err := state.Dir(r.CommonDir, "damaged")
 	if err != nil {
 		return err
 	}
 	for _, id := range ids {
 		err := os.Rename(filepath.Join(r.CommonDir, "objects", id[:2], id[2:]), filepath.Join(dir, id))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return NotWritable(err)
+			return state.NotWritable(err)
 		}
 	}
 	return nil
@@ -136,7 +137,7 @@ func (r *Repo) Logged(ctx context.Context, ref string) (ids []string) {
 func (r *Repo) ReplaceRef(ctx context.Context, ref Ref, id string) error {
 	if ref.ID == "" {
 		if err := os.Remove(filepath.Join(r.CommonDir, ref.Name)); err != nil {
-			return NotWritable(err)
+			return state.NotWritable(err)
 		}
 		// A packed value may show now.
 		refs, err := r.RefsEvenBroken(ctx, ref.Name)

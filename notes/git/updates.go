@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"example.com/git-twoengines/verdict/hint"
 )
 
 // Update is one change of a ref that git tells a hook of; an empty id stands for no object.
@@ -43,7 +45,8 @@ func ReadPreReceive(input io.Reader) ([]Update, error) {
 	return readUpdates(input, func(line string) (Update, error) {
 		fields := strings.SplitN(line, " ", 3)
 		if len(fields) != 3 || strings.Trim(fields[0]+fields[1], "0123456789abcdef") != "" {
-			return Update{}, fmt.Errorf("cannot read %q as an update of a ref\nThis command is for a pre-receive hook: git twoengines init --server", line)
+			return Update{}, hint.Errorf("cannot read %q as an update of a ref", line).
+				Next("This command is for a pre-receive hook: git twoengines init --server")
 		}
 		return newUpdate(fields[2], fields[0], fields[1]), nil
 	})

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+
+	"example.com/git-twoengines/notes/state"
 )
 
 // spareRoom is about what an ordinary review takes to store.
@@ -32,7 +34,7 @@ func (r *Repo) ProbeWrite(ref string) error {
 			_ = os.Remove(file.Name())
 		}
 		if err != nil && !errors.Is(err, os.ErrNotExist) { // git pack-refs removes empty folders
-			return NotWritable(err)
+			return state.NotWritable(err)
 		}
 	}
 	return nil

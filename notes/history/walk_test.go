@@ -72,7 +72,7 @@ func TestAWalkAnswersAsGitDoes(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			repo, err := git.Open(t.Context(), git.Options{})
+			repo, err := git.Open(t.Context(), "", git.Options{})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -12,8 +12,8 @@ import (
 	"example.com/git-twoengines/runner/proc"
 )
 
-// hookPatience bounds how long a hook holds up the user's git command.
-const hookPatience = 5 * time.Minute
+// hookTimeout bounds how long a hook holds up the user's git command.
+const hookTimeout = 5 * time.Minute
 
 // ancestors yields our parent processes, nearest first.
 func ancestors(ctx context.Context) iter.Seq[proc.Process] {

@@ -11,6 +11,7 @@ import (
 
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/notes/state"
 )
 
 // NamedFetch is a running `git fetch` or `git pull` that names what it wants,
@@ -49,7 +50,7 @@ func (f NamedFetch) Complete(ctx context.Context, repo *git.Repo) (Result, error
 	if !slices.Contains(repo.Config.FetchRefspecs(f.Remote), git.Refspec(Refspec(f.Remote))) {
 		return Result{}, nil // a plain fetch would bring none either
 	}
-	dir, err := repo.StateDir(marksFolder)
+	dir, err := state.Dir(repo.CommonDir, marksFolder)
 	if err != nil {
 		return Result{}, err
 	}
@@ -58,7 +59,7 @@ func (f NamedFetch) Complete(ctx context.Context, repo *git.Repo) (Result, error
 		return Result{}, nil
 	}
 	_ = os.WriteFile(mark, []byte(f.run), 0o666) // without it the remote is only asked again
-	ctx, cancel := context.WithTimeoutCause(ctx, hookPatience, errors.New("the remote took too long"))
+	ctx, cancel := context.WithTimeoutCause(ctx, hookTimeout, errors.New("the remote took too long"))
 	defer cancel()
 	r, err := Open(ctx, repo, f.Remote)
 	if err != nil {

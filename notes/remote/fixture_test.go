@@ -50,11 +50,10 @@ func runGit(t tester, dir, input string, args ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
-// in opens the repository in dir, which becomes the working folder.
+// in opens the repository in dir.
 func in(t tester, dir string, do func(*git.Repo)) {
 	t.Helper()
-	must(t, os.Chdir(dir))
-	repo, err := git.Open(t.Context(), git.Options{})
+	repo, err := git.Open(t.Context(), dir, git.Options{})
 	must(t, err)
 	defer repo.Close()
 	do(repo)

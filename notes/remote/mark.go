@@ -8,6 +8,7 @@ import (
 
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/notes/state"
 )
 
 // mark is where the last exchange in one direction left off, so that the next
@@ -43,7 +44,7 @@ func (p peer) markName(d direction) string {
 // loadMark returns nil for a mark that is missing, damaged or about commits that are gone.
 func (p peer) loadMark(d direction) *mark {
 	var m mark
-	data, err := os.ReadFile(git.StatePath(p.repo.CommonDir, marksFolder, p.markName(d)))
+	data, err := os.ReadFile(state.Path(p.repo.CommonDir, marksFolder, p.markName(d)))
 	if err != nil || json.Unmarshal(data, &m) != nil {
 		return nil
 	}
@@ -61,7 +62,7 @@ func (p peer) loadMark(d direction) *mark {
 
 // saveMark may fail: the earlier mark stays true.
 func (p peer) saveMark(d direction, m mark) {
-	dir, err := p.repo.StateDir(marksFolder)
+	dir, err := state.Dir(p.repo.CommonDir, marksFolder)
 	if err != nil {
 		return
 	}
@@ -77,7 +78,7 @@ func (p peer) saveMark(d direction, m mark) {
 
 // ForgetProgress makes the next exchange with every remote look at all differences.
 func ForgetProgress(repo *git.Repo) error {
-	return os.RemoveAll(git.StatePath(repo.CommonDir, marksFolder))
+	return os.RemoveAll(state.Path(repo.CommonDir, marksFolder))
 }
 
 // candidates lists the objects whose notes may need to cross.

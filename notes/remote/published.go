@@ -67,7 +67,7 @@ func (p peer) confirmed(ctx context.Context, advertised, lastKnown map[string]st
 	}
 	// In a shallow clone a tip may not reach the commits that came before it.
 	if p.repo.Shallow && p.name != "" && len(lastKnown) > 0 {
-		former, err := p.repo.FormerTips(ctx, p.name, Shown(p.url))
+		former, err := p.repo.PreviousRemoteTips(ctx, p.name, Shown(p.url))
 		for _, id := range former {
 			refs[id] = id
 		}

@@ -16,7 +16,7 @@ func SendAhead(ctx context.Context, repo *git.Repo, name, url string, updates []
 	if err != nil || command.DryRun {
 		return Result{}, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, hookPatience, errors.New("the remote took too long"))
+	ctx, cancel := context.WithTimeoutCause(ctx, hookTimeout, errors.New("the remote took too long"))
 	defer cancel()
 	receiving, err := command.receiving(ctx, repo, updates)
 	if err != nil {

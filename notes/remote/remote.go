@@ -100,7 +100,7 @@ func (p peer) look(ctx context.Context) (tips, []git.Ref, error) {
 	if p.name != "" {
 		patterns = append(patterns, git.TrackingRef(p.name, ""))
 	}
-	refs, err := git.Refs(ctx, patterns...)
+	refs, err := p.repo.Refs(ctx, patterns...)
 	return tips{Local: git.FindRef(refs, notes.Ref).ID, Remote: git.FindRef(refs, p.tracking).ID}, refs, err
 }
 

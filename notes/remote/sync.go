@@ -103,7 +103,7 @@ func (p peer) sendingMark() *mark {
 }
 
 const (
-	racePatience = 3 * time.Minute
+	retryTimeout = 3 * time.Minute
 	// A failure with the remote's notes unmoved may be a rival's update in flight, but not for long.
 	maxUnexplained = 3
 )
@@ -132,7 +132,7 @@ func (p peer) exchange(ctx context.Context, opts Options, result *Result) error 
 		failures[tip]++
 		refusal = p.attempt(ctx, advertised, opts, result)
 		return done, refusal
-	}, backoff.WithBackOff(pause), backoff.WithMaxElapsedTime(racePatience))
+	}, backoff.WithBackOff(pause), backoff.WithMaxElapsedTime(retryTimeout))
 	return err
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 // TakeIn adds what git has fetched into a tracking ref to the local ref, where
@@ -25,7 +26,8 @@ func TakeIn(ctx context.Context, repo *git.Repo, tracking string, fetched ...str
 	return result, err
 }
 
-var errNotNotes = errors.New("the remote's " + notes.Ref + " does not hold notes\nDelete that ref there; each clone's next sync refills it")
+var errNotNotes = hint.Errorf("the remote's %s does not hold notes", notes.Ref).
+	Next("Delete that ref there; each clone's next sync refills it")
 
 // takeIn returns the tips as they are afterwards.
 func (p peer) takeIn(ctx context.Context, now tips, result *Result) (tips, error) {
@@ -62,7 +64,7 @@ func (p peer) takeIn(ctx context.Context, now tips, result *Result) (tips, error
 	})
 	if err == nil && wrote {
 		var refs []git.Ref
-		refs, err = git.Refs(ctx, notes.Ref)
+		refs, err = p.repo.Refs(ctx, notes.Ref)
 		now.Local = git.FindRef(refs, notes.Ref).ID
 	}
 	if err != nil {

@@ -7,13 +7,13 @@ package repair
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 // Options tune Run.
@@ -124,8 +124,8 @@ func refetch(ctx context.Context, repo *git.Repo) (map[string]string, error) {
 	for _, name := range repo.Config.Remotes() {
 		advertised, err := repo.RemoteRefs(ctx, name)
 		if err != nil {
-			return nil, fmt.Errorf("%s may have what is damaged, and cannot be reached: %w\n"+
-				"Try again when it can, or do without it: git twoengines repair --offline", name, err)
+			return nil, hint.Errorf("%s may have what is damaged, and cannot be reached: %w", name, err).
+				Next("Try again when it can, or do without it: git twoengines repair --offline")
 		}
 		if tips[notes.TrackingRef(name)] = advertised[notes.Ref]; advertised[notes.Ref] != "" {
 			// Git may trip over a damaged ref after it has stored the objects. The next survey tells.

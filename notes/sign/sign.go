@@ -17,13 +17,14 @@ import (
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/proc"
 	"example.com/git-twoengines/runner/scratch"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 // Namespace keeps our signatures apart from those on commits and files.
 const Namespace = "git-twoengines"
 
-// patience is long enough to type a passphrase or touch a security key.
-const patience = 5 * time.Minute
+// signTimeout is long enough to type a passphrase or touch a security key.
+const signTimeout = 5 * time.Minute
 
 // Sign signs message with the user's key and returns the armoured signature.
 func Sign(ctx context.Context, repo *git.Repo, message string) ([]byte, error) {
@@ -45,7 +46,8 @@ func Sign(ctx context.Context, repo *git.Repo, message string) ([]byte, error) {
 	}
 	defer tool.close()
 	if _, err := tool.run(ctx, proc.Foreground, "", append(args, "message")...); err != nil {
-		return nil, fmt.Errorf("%w\nCheck git config user.signingkey, and that ssh-add -l lists the key if an agent holds it", err)
+		return nil, hint.For(err).
+			Next("Check git config user.signingkey, and that ssh-add -l lists the key if an agent holds it")
 	}
 	return os.ReadFile(filepath.Join(tool.dir, "message.sig"))
 }
@@ -54,17 +56,18 @@ func Sign(ctx context.Context, repo *git.Repo, message string) ([]byte, error) {
 func signingKey(ctx context.Context, repo *git.Repo) (string, error) {
 	key, command := repo.Config.Get("user.signingkey"), repo.Config.Get("gpg.ssh.defaultkeycommand")
 	if repo.Config.Get("gpg.format") != "ssh" || key == "" && command == "" {
-		return "", errors.New("git has no SSH signing key\n" +
-			"Run: git config gpg.format ssh && git config user.signingkey ~/.ssh/id_ed25519.pub")
+		return "", hint.Errorf("git has no SSH signing key").
+			Next("Run: git config gpg.format ssh && git config user.signingkey ~/.ssh/id_ed25519.pub")
 	}
 	if key != "" {
 		return key, nil
 	}
 	var keys strings.Builder
-	cmd := proc.Shell(command, repo.Root, patience)
+	cmd := proc.Shell(command, repo.Root, signTimeout)
 	cmd.Stdout, cmd.Mode = &keys, proc.Foreground
 	if err := proc.Run(ctx, cmd); err != nil {
-		return "", fmt.Errorf("gpg.ssh.defaultKeyCommand gave no key: %w\nAdd one with ssh-add, or set user.signingkey", err)
+		return "", hint.Errorf("gpg.ssh.defaultKeyCommand gave no key: %w", err).
+			Next("Add one with ssh-add, or set user.signingkey")
 	}
 	first, _, _ := strings.Cut(keys.String(), "\n")
 	return "key::" + strings.TrimPrefix(first, "key::"), nil
@@ -95,12 +98,13 @@ func (k keygen) run(ctx context.Context, mode proc.Mode, stdin string, args ...s
 	var stdout strings.Builder
 	stderr := proc.Tail{Max: 2 << 10}
 	err := proc.Run(ctx, proc.Cmd{
-		Name: k.program, Args: args, Dir: k.dir, Timeout: patience, Mode: mode,
+		Name: k.program, Args: args, Dir: k.dir, Timeout: signTimeout, Mode: mode,
 		Stdin: strings.NewReader(stdin), Stdout: &stdout, Stderr: &stderr,
 	})
 	switch {
 	case errors.Is(err, proc.ErrNotFound):
-		return "", fmt.Errorf("%s is not installed, and the policy asks for signatures\nInstall OpenSSH 9.1 or newer", k.program)
+		return "", hint.Errorf("%s is not installed, and the policy asks for signatures", k.program).
+			Next("Install OpenSSH 9.1 or newer")
 	case err != nil:
 		return "", fmt.Errorf("%s: %s (%w)", k.program, strings.Join(strings.Fields(stderr.String()), " "), err)
 	}

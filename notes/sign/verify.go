@@ -2,7 +2,6 @@ package sign
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/proc"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 // Seal is a signature that fits its message. It says nothing yet about whose key made it.
@@ -94,7 +94,7 @@ func (s *Signers) ask(ctx context.Context, seal *Seal, at time.Time) (bool, erro
 	case proc.Status(err) != refused:
 		return false, err
 	case strings.Contains(err.Error(), "verify-time"):
-		return false, fmt.Errorf("%w\nInstall OpenSSH 9.1 or newer", err)
+		return false, hint.For(err).Next("Install OpenSSH 9.1 or newer")
 	}
 	return false, nil
 }
@@ -107,7 +107,8 @@ func (s *Signers) revocations(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	if _, err := os.Stat(file); err != nil {
-		return nil, fmt.Errorf("the list of revoked keys cannot be read: %w\nRestore it, or correct git config gpg.ssh.revocationFile", err)
+		return nil, hint.Errorf("the list of revoked keys cannot be read: %w", err).
+			Next("Restore it, or correct git config gpg.ssh.revocationFile")
 	}
 	return []string{"-r", file}, nil
 }

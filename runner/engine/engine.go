@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"example.com/git-twoengines/runner/proc"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -107,9 +108,8 @@ func (c Config) checkChoice(setting, value string, choices ...string) error {
 // checkCLI reports why a built-in engine cannot run from this shell.
 func (c Config) checkCLI() error {
 	if !proc.Installed(c.Name) {
-		return fmt.Errorf("%s is not on PATH\nInstall it and log in: %s\n"+
-			"Or name another engine with --reviewer. Any command can be one: git config twoengines.engine.<name>.command '<shell command>'",
-			c.Name, installCommand(c.Name))
+		return hint.Errorf("%s is not on PATH", c.Name).
+			Next("Install it and log in: %s\nOr name another engine with --reviewer. Any command can be one: git config twoengines.engine.<name>.command '<shell command>'", installCommand(c.Name))
 	}
 	if os.Getenv(codexNoNetwork) == "1" {
 		return fmt.Errorf("%s cannot reach its model from Codex's sandbox, which has no network: "+

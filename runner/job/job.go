@@ -25,12 +25,12 @@ const (
 
 // Spec is a command to run.
 type Spec struct {
-	Command string
-	Dir     string
-	Timeout time.Duration
-	Log     io.Writer
-	Judge   io.Writer    // reads all the output, to count tests or diagnostics
-	Glance  func(string) // is shown the latest line as output arrives
+	Command  string
+	Dir      string
+	Timeout  time.Duration
+	Log      io.Writer
+	Judge    io.Writer    // reads all the output, to count tests or diagnostics
+	Progress func(string) // is shown the latest line as output arrives
 }
 
 // Outcome is how a command ended.
@@ -71,7 +71,7 @@ type output struct {
 func (o *output) Write(p []byte) (int, error) {
 	o.log(p[:max(0, min(len(p), maxLog-o.size))])
 	o.size += len(p)
-	o.Glance(lastLine(p[max(0, len(p)-glanceBytes):]))
+	o.Progress(lastLine(p[max(0, len(p)-glanceBytes):]))
 	_, _ = o.tail.Write(p)
 	return o.Judge.Write(p)
 }

@@ -85,9 +85,13 @@ func (e *TooLargeError) Error() string {
 	for _, file := range e.Largest {
 		fmt.Fprintf(&b, "  %10d  %s\n", file.Bytes, Name(file.Path))
 	}
-	b.WriteString("List generated files under review.exclude in .twoengines.toml, split the change,\n" +
-		"or raise review.max-diff-bytes there; a change to that file counts once it has landed")
-	return b.String()
+	return strings.TrimSuffix(b.String(), "\n")
+}
+
+// Hint is the next step.
+func (e *TooLargeError) Hint() string {
+	return "List generated files under review.exclude in .twoengines.toml, split the change,\n" +
+		"or raise review.max-diff-bytes there; a change to that file counts once it has landed"
 }
 
 func (e *TooLargeError) add(path string, bytes int) {

@@ -11,9 +11,9 @@ import (
 	"strings"
 )
 
-// patience is how many times MaxBytes of text Read goes through, after it
+// readAheadFactor is how many times MaxBytes of text Read goes through, after it
 // knows the diff is too large, in order to name the largest files.
-const patience = 16
+const readAheadFactor = 16
 
 // Read parses the output of
 //
@@ -182,7 +182,7 @@ func (p *parser) row(content *body, sign byte) error {
 	side := content.side(sign)
 	err := p.line(func(piece []byte) {
 		side.write(piece, content.keep)
-		if (p.sizes.Bytes+side.bytes)/patience > max(p.sizes.MaxBytes, defaultMaxBytes) && !side.mostlyJunk() {
+		if (p.sizes.Bytes+side.bytes)/readAheadFactor > max(p.sizes.MaxBytes, defaultMaxBytes) && !side.mostlyJunk() {
 			p.sizes.Unfinished = true
 		}
 	})

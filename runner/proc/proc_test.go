@@ -18,8 +18,8 @@ import (
 	"example.com/git-twoengines/runner/proc"
 )
 
-// patience only ends a test that has failed already.
-const patience = time.Minute
+// timeout only ends a test that has failed already.
+const timeout = time.Minute
 
 // witness is the output of a family of processes. It ends when all are gone,
 // which asking for a pid cannot tell where zombies linger.
@@ -38,7 +38,7 @@ func watch(ctx context.Context, t *testing.T, cmd proc.Cmd) (*proc.Child, witnes
 	defer w.Close()
 	cmd.Stderr = w
 	child, err := proc.Start(ctx, cmd)
-	if err := errors.Join(err, r.SetReadDeadline(time.Now().Add(patience))); err != nil {
+	if err := errors.Join(err, r.SetReadDeadline(time.Now().Add(timeout))); err != nil {
 		t.Fatal(err)
 	}
 	return child, witness{t, bufio.NewReader(r)}
@@ -62,14 +62,14 @@ func (w witness) awaitEnd() string {
 
 func TestStatus(t *testing.T) {
 	for script, want := range map[string]int{"true": 0, "exit 7": 7, "false | cat": 1, "kill -9 $$": 137} {
-		if err := proc.Run(t.Context(), proc.Shell(script, "", patience)); proc.Status(err) != want {
+		if err := proc.Run(t.Context(), proc.Shell(script, "", timeout)); proc.Status(err) != want {
 			t.Errorf("%s: got %v, want status %d", script, err, want)
 		}
 	}
 }
 
 func TestMissingProgram(t *testing.T) {
-	err := proc.Run(t.Context(), proc.Cmd{Name: "no-such-program", Timeout: patience})
+	err := proc.Run(t.Context(), proc.Cmd{Name: "no-such-program", Timeout: timeout})
 	if !errors.Is(err, proc.ErrNotFound) || proc.Status(err) != -1 || proc.Installed("no-such-program") {
 		t.Errorf("got %v", err)
 	}
@@ -78,7 +78,7 @@ func TestMissingProgram(t *testing.T) {
 // Under the race detector, this fails if output is still being copied when Run returns.
 func TestFailedStartLetsGoOfOutput(t *testing.T) {
 	var output bytes.Buffer
-	err := proc.Run(t.Context(), proc.Cmd{Name: "/no/such/program", Stdout: &output, Timeout: patience, Mode: proc.Brief})
+	err := proc.Run(t.Context(), proc.Cmd{Name: "/no/such/program", Stdout: &output, Timeout: timeout, Mode: proc.Brief})
 	if err == nil || output.String() != "" {
 		t.Errorf("got %v and %q, want an error and no output", err, output.String())
 	}
@@ -115,7 +115,7 @@ func TestCancel(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			ctx, cancel := context.WithCancelCause(t.Context())
-			cmd := proc.Shell(c.script, "", patience)
+			cmd := proc.Shell(c.script, "", timeout)
 			cmd.Mode = c.mode
 			child, family := watch(ctx, t, cmd)
 			family.awaitLine()
@@ -138,7 +138,7 @@ func TestBackgroundChildHoldsOutput(t *testing.T) {
 		"echo done; while sleep 0.01; do echo; done &": 0,
 	} {
 		var out strings.Builder
-		cmd := proc.Shell(script, "", patience)
+		cmd := proc.Shell(script, "", timeout)
 		cmd.Stdout = &out
 		child, family := watch(t.Context(), t, cmd)
 		if err := child.Wait(); proc.Status(err) != want || !strings.HasPrefix(out.String(), "done\n") {
@@ -162,7 +162,7 @@ func (w *slowWriter) Write(p []byte) (int, error) {
 func TestSlowReaderLosesNothing(t *testing.T) {
 	t.Parallel()
 	out := &slowWriter{}
-	cmd := proc.Shell("printf x; sleep 0.2; printf 'last words'", "", patience)
+	cmd := proc.Shell("printf x; sleep 0.2; printf 'last words'", "", timeout)
 	cmd.Stdout = out
 	if err := proc.Run(t.Context(), cmd); err != nil || out.written != len("xlast words") {
 		t.Errorf("got %d bytes, %v", out.written, err)
@@ -174,7 +174,7 @@ type fullDisk struct{}
 func (fullDisk) Write([]byte) (int, error) { return 0, syscall.ENOSPC }
 
 func TestFailedWriteIsAnError(t *testing.T) {
-	cmd := proc.Shell("echo lost", "", patience)
+	cmd := proc.Shell("echo lost", "", timeout)
 	cmd.Stdout = fullDisk{}
 	if err := proc.Run(t.Context(), cmd); !errors.Is(err, syscall.ENOSPC) {
 		t.Errorf("got %v", err)
@@ -183,7 +183,7 @@ func TestFailedWriteIsAnError(t *testing.T) {
 
 func TestSharedWriterKeepsOrder(t *testing.T) {
 	var out strings.Builder
-	cmd := proc.Shell("for i in {1..500}; do printf a; printf b >&2; done", "", patience)
+	cmd := proc.Shell("for i in {1..500}; do printf a; printf b >&2; done", "", timeout)
 	cmd.Stdout, cmd.Stderr = &out, &out
 	if err := proc.Run(t.Context(), cmd); err != nil || out.String() != strings.Repeat("ab", 500) {
 		t.Errorf("got %q, %v", &out, err)
@@ -193,7 +193,7 @@ func TestSharedWriterKeepsOrder(t *testing.T) {
 func TestStdinNeverRead(t *testing.T) {
 	t.Parallel()
 	for _, script := range []string{"true", "sleep 300 <&0 &"} {
-		cmd := proc.Shell(script, "", patience)
+		cmd := proc.Shell(script, "", timeout)
 		cmd.Stdin = strings.NewReader(strings.Repeat("x", 4<<20))
 		if err := proc.Run(t.Context(), cmd); err != nil {
 			t.Errorf("%s: %v", script, err)
@@ -203,13 +203,13 @@ func TestStdinNeverRead(t *testing.T) {
 
 func TestKilledParentLeavesNoProcess(t *testing.T) {
 	if script := os.Getenv("BE_THE_PARENT"); script != "" {
-		cmd := proc.Shell(script, "", 5*patience)
+		cmd := proc.Shell(script, "", 5*timeout)
 		cmd.Stderr = os.Stderr
 		t.Fatalf("the parent survived: %v", proc.Run(t.Context(), cmd))
 	}
 	t.Parallel()
 	child, family := watch(t.Context(), t, proc.Cmd{
-		Name: os.Args[0], Args: []string{"-test.run=^" + t.Name() + "$"}, Timeout: patience, Mode: proc.Brief,
+		Name: os.Args[0], Args: []string{"-test.run=^" + t.Name() + "$"}, Timeout: timeout, Mode: proc.Brief,
 		Env: append(os.Environ(), "BE_THE_PARENT=trap '' TERM HUP; sleep 300 & kill -9 $PPID; wait"),
 	})
 	if err := child.Wait(); proc.Status(err) != 137 {
@@ -220,7 +220,7 @@ func TestKilledParentLeavesNoProcess(t *testing.T) {
 
 func TestKilledParentLeavesNoForegroundChild(t *testing.T) {
 	if os.Getenv("BE_THE_PARENT") != "" {
-		cmd := proc.Shell("trap '' TERM HUP; exec sleep 300", "", 5*patience)
+		cmd := proc.Shell("trap '' TERM HUP; exec sleep 300", "", 5*timeout)
 		cmd.Stderr, cmd.Mode = os.Stderr, proc.Foreground
 		if _, err := proc.Start(t.Context(), cmd); err != nil {
 			t.Fatal(err)
@@ -229,7 +229,7 @@ func TestKilledParentLeavesNoForegroundChild(t *testing.T) {
 	}
 	t.Parallel()
 	child, family := watch(t.Context(), t, proc.Cmd{
-		Name: os.Args[0], Args: []string{"-test.run=^" + t.Name() + "$"}, Timeout: patience, Mode: proc.Brief,
+		Name: os.Args[0], Args: []string{"-test.run=^" + t.Name() + "$"}, Timeout: timeout, Mode: proc.Brief,
 		Env: append(os.Environ(), "BE_THE_PARENT=1"),
 	})
 	if err := child.Wait(); proc.Status(err) != 137 {
@@ -242,7 +242,7 @@ func TestEnvironDropsRepository(t *testing.T) {
 	t.Setenv("GIT_DIR", "/elsewhere")
 	t.Setenv("GIT_DIRECTION", "kept")
 	var out strings.Builder
-	cmd := proc.Shell(`echo "${GIT_DIR-unset} $GIT_DIRECTION"`, "", patience)
+	cmd := proc.Shell(`echo "${GIT_DIR-unset} $GIT_DIRECTION"`, "", timeout)
 	cmd.Stdout = &out
 	if err := proc.Run(t.Context(), cmd); err != nil || out.String() != "unset kept\n" {
 		t.Errorf("got %q, %v", &out, err)

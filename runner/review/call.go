@@ -8,7 +8,7 @@ import (
 	"example.com/git-twoengines/runner/engine"
 	"example.com/git-twoengines/runner/patch"
 	"example.com/git-twoengines/verdict/answer"
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/verdict/display"
 )
 
 // question is one call to make.
@@ -58,6 +58,6 @@ func ownWords(text string) string {
 	if text = strings.TrimSpace(text); text == "" {
 		return ""
 	}
-	text = report.Clip(text, most, " [...]")
+	text = display.Clip(text, most, " [...]")
 	return ". It said:\n  " + strings.ReplaceAll(patch.Visible(text), "\n", "\n  ")
 }

@@ -6,8 +6,8 @@ import (
 
 	"example.com/git-twoengines/runner/patch"
 	"example.com/git-twoengines/verdict/answer"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // report gives the merged findings, then every answer as it came. Engines'
@@ -42,7 +42,7 @@ func (r *run) report(result Result, failure error) string {
 }
 
 func describe(f record.Finding) string {
-	lines := []string{report.Tag(f) + " " + answer.Headline(f)}
+	lines := []string{display.Tag(f) + " " + answer.Headline(f)}
 	if f.Scenario != "" {
 		lines = append(lines, f.Scenario)
 	}

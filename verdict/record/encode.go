@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	version    = "1"
-	timeLayout = "2006-01-02T15:04:05Z"
-	idLength   = 20
+	version      = "2"
+	firstVersion = "1"
+	timeLayout   = "2006-01-02T15:04:05Z"
+	idLength     = 20
 
 	// MaxLine is the longest line that is written or read as a record.
 	MaxLine = 1 << 20
@@ -24,7 +25,7 @@ func Seal(r Record) (Record, error) {
 	var e encoder
 	fmt.Fprintf(&e, "%s %s %s", r.Time.UTC().Format(timeLayout), r.Kind, r.Result)
 	r.fields(&e)
-	r.body = e.String()
+	r.body, r.version = e.String(), version
 	r.ID = digest(r.body)
 	sealed, err := Parse(r.Line())
 	if err != nil {
@@ -38,12 +39,12 @@ func (r Record) Line() string {
 	if r.Signature == "" {
 		return r.SignedBytes()
 	}
-	return r.body + " id=" + r.ID + " sig=" + r.Signature + " v=" + version
+	return r.body + " id=" + r.ID + " sig=" + r.Signature + " v=" + r.version
 }
 
 // SignedBytes is what a signature covers: the stored line without its sig field.
 func (r Record) SignedBytes() string {
-	return r.body + " id=" + r.ID + " v=" + version
+	return r.body + " id=" + r.ID + " v=" + r.version
 }
 
 func digest(text string) string {

@@ -13,21 +13,10 @@ type codec interface {
 	duration(key string, v *time.Duration)
 }
 
-// fields visits version 1's fields in their stored order: what a person wants
+// fields visits the fields in their stored order: what a person wants
 // first, ids last.
 func (r *Record) fields(c codec) {
-	switch r.Kind {
-	case KindTest, KindCheck:
-		r.Run.fields(c)
-	case KindReview:
-		r.Review.fields(c)
-	case KindFinding:
-		r.Finding.fields(c)
-	case KindWaiver:
-		r.Waiver.fields(c)
-	case KindBuilt:
-		c.text("engine", &r.Builder)
-	}
+	kinds[r.Kind].fields(r, c)
 	c.text("by", &r.By)
 	if r.Kind == KindReview {
 		c.list("finding", &r.Review.Findings)

@@ -23,14 +23,14 @@ func Parse(line string) (Record, error) {
 	if !ok {
 		return Record{}, errors.New("no version at its end")
 	}
-	if lineVersion != version {
-		if n, err := strconv.Atoi(lineVersion); err == nil && n > 1 {
+	if lineVersion != version && lineVersion != firstVersion {
+		if n, err := strconv.Atoi(lineVersion); err == nil && n > 2 {
 			return Record{}, ErrNewer
 		}
 		return Record{}, errors.New("unreadable version")
 	}
 
-	var r Record
+	r := Record{version: lineVersion}
 	if rest, r.Signature, ok = cutLast(rest, "sig"); ok && !isObjectID(r.Signature) {
 		return Record{}, errors.New("unreadable signature id")
 	}
@@ -49,6 +49,9 @@ func Parse(line string) (Record, error) {
 	}
 	if d.err != nil {
 		return Record{}, d.err
+	}
+	if r.Finding != nil {
+		r.Finding.Severity = Severity(r.Result)
 	}
 	return r, r.validate()
 }
@@ -69,25 +72,10 @@ func (r *Record) parseHead(body string) (rest string, err error) {
 		return "", errors.New("unreadable time")
 	}
 	kind, rest, _ := strings.Cut(rest, " ")
-	var results []Result
-	switch r.Kind = Kind(kind); r.Kind {
-	case KindTest, KindCheck:
-		r.Run, results = &Run{}, []Result{Pass, Fail, Withdrawn}
-	case KindReview:
-		r.Review, results = &Review{}, []Result{Accept, ChangesRequired, Withdrawn}
-	case KindFinding:
-		r.Finding, results = &Finding{}, []Result{Result(Blocker), Result(ShouldFix), Result(Nit)}
-	case KindWaiver:
-		r.Waiver, results = &Waiver{}, []Result{Waived, Revoked}
-	case KindBuilt:
-		results = []Result{Committed}
-	}
-	for _, result := range results {
+	r.Kind = Kind(kind)
+	for _, result := range kinds[r.Kind].results {
 		if after, ok := strings.CutPrefix(rest, string(result)); ok {
 			r.Result = result
-			if r.Finding != nil {
-				r.Finding.Severity = Severity(result)
-			}
 			return after, nil
 		}
 	}

@@ -8,19 +8,6 @@ import (
 	"time"
 )
 
-// Kind says what a record is about.
-type Kind string
-
-// The kinds of record.
-const (
-	KindTest    Kind = "test"
-	KindCheck   Kind = "check"
-	KindReview  Kind = "review"
-	KindFinding Kind = "finding"
-	KindWaiver  Kind = "waiver"
-	KindBuilt   Kind = "built"
-)
-
 // Result is the word that follows the kind. A finding's is its Severity.
 type Result string
 
@@ -61,6 +48,7 @@ type Record struct {
 	ID        string `json:"id"`                  // digest of all the above, set by Seal and Parse
 	Signature string `json:"signature,omitempty"` // id of the blob that holds the signature
 	body      string // the stored bytes before the id
+	version   string
 }
 
 // Run is what a test or check command did.

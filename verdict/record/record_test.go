@@ -77,8 +77,8 @@ func TestVersion1StaysReadable(t *testing.T) {
 		if err != nil || !sameFields(got, want) {
 			t.Errorf("line %d reads as %+v, %v", i+1, got, err)
 		}
-		if sealed, err := record.Seal(want); err != nil || sealed.Line() != lines[i] {
-			t.Errorf("line %d is written as %s, %v", i+1, sealed.Line(), err)
+		if sealed, err := record.Seal(want); err != nil || !sameFields(sealed, want) || got.Line() != lines[i] {
+			t.Errorf("line %d is stored as %s and again as %s, %v", i+1, sealed.Line(), got.Line(), err)
 		}
 	}
 }
@@ -126,7 +126,7 @@ func TestNote(t *testing.T) {
 	if note := record.ParseNote(strings.Repeat("e", 40), text); len(note.Records) > 0 || len(note.Copied) != len(lines) {
 		t.Errorf("copied to another commit: %+v", note)
 	}
-	if _, err := record.Parse("anything at all v=2"); !errors.Is(err, record.ErrNewer) {
+	if _, err := record.Parse("anything at all v=3"); !errors.Is(err, record.ErrNewer) {
 		t.Errorf("a newer version gives %v", err)
 	}
 }

@@ -1,12 +1,11 @@
 package audit
 
 import (
-	"fmt"
-
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // Audit says whether landings cover every commit of the range. It refuses where
@@ -14,8 +13,8 @@ import (
 func (s *Survey) Audit() (report.Audit, error) {
 	target := s.gate.Target
 	if target.Tip() == "" {
-		return report.Audit{}, fmt.Errorf("this clone has no branch %s, so nothing says what has landed or whose rules apply\n"+
-			"Fetch it: git fetch origin %[1]s:refs/remotes/origin/%[1]s, or name the target with --into", target.Branch)
+		return report.Audit{}, hint.Errorf("this clone has no branch %s, so nothing says what has landed or whose rules apply", target.Branch).
+			Next("Fetch it: git fetch origin %s:refs/remotes/origin/%s, or name the target with --into", target.Branch, target.Branch)
 	}
 	a := report.Audit{
 		Range: s.name, Target: target.Branch, Tip: target.Tip(), Shallow: s.gate.Repo.Shallow,
@@ -50,14 +49,14 @@ func (s *Survey) Audit() (report.Audit, error) {
 }
 
 func (s *Survey) emptyRange() error {
-	return fmt.Errorf("the range %s holds no commit\n"+
-		"Name one as <old>..<new>: origin/%s..HEAD for a branch, or <a landed commit>..%[2]s for what landed since", s.name, s.gate.Target.Branch)
+	return hint.Errorf("the range %s holds no commit", s.name).
+		Next("Name one as <old>..<new>: origin/%s..HEAD for a branch, or <a landed commit>..%s for what landed since", s.gate.Target.Branch, s.gate.Target.Branch)
 }
 
 func (s *Survey) checkEdge(commit git.Listed) error {
 	if !s.gate.History.AtEdge(commit.Commit) {
 		return nil
 	}
-	return fmt.Errorf("this shallow clone cuts %s off at %s\n"+
-		"Run git fetch --unshallow; in CI, check out the full history (fetch-depth: 0, GIT_DEPTH: 0)", s.name, record.Short(commit.ID))
+	return hint.Errorf("this shallow clone cuts %s off at %s", s.name, record.Short(commit.ID)).
+		Next("Run git fetch --unshallow; in CI, check out the full history (fetch-depth: 0, GIT_DEPTH: 0)")
 }

@@ -11,8 +11,8 @@ import (
 	"example.com/git-twoengines/cmd/internal/audit"
 	"example.com/git-twoengines/cmd/internal/bench/fixture"
 	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/verdict"
-	"example.com/git-twoengines/verdict/report"
 )
 
 func TestALongHistoryCostsNoProcessPerCommit(t *testing.T) {

@@ -3,10 +3,11 @@ package audit
 import (
 	"slices"
 
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // NarrowToBranch makes the range what HEAD brings to the target or, once it has landed, what it brought.
@@ -17,9 +18,9 @@ func (s *Survey) NarrowToBranch() error {
 	case d.Covers == nil:
 		s.selection.Not, s.name = s.gate.History.Commit(q.Commit).Parents, record.Short(q.Commit)
 	case d.Tip == "":
-		s.name = report.Span("", q.Commit)
+		s.name = display.Span("", q.Commit)
 	default:
-		s.selection.Not, s.name = []string{d.Tip}, report.Span(d.Base, q.Commit)
+		s.selection.Not, s.name = []string{d.Tip}, display.Span(d.Base, q.Commit)
 	}
 	return err
 }

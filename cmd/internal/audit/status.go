@@ -6,11 +6,12 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/background"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/cmd/internal/setup"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
 	"example.com/git-twoengines/verdict"
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/verdict/display"
 )
 
 // Status says where the gate's commit stands and what to do next.
@@ -92,9 +93,9 @@ func next(g *gate.Gate, d verdict.Decision) string {
 	case d.Landed:
 		return "commit your work, then: " + command("run")
 	case d.Tip != d.Base && target.Tracking != "":
-		return "git rebase " + verdict.ShellWord(target.Remote+"/"+target.Branch) + ", then: " + command("run")
+		return "git rebase " + display.ShellWord(target.Remote+"/"+target.Branch) + ", then: " + command("run")
 	case d.Tip != d.Base:
-		return "git rebase " + verdict.ShellWord(target.Branch) + ", then: " + command("run")
+		return "git rebase " + display.ShellWord(target.Branch) + ", then: " + command("run")
 	case len(d.Problems) == 1:
 		return d.Problems[0].Next
 	case !d.Mergeable:
@@ -102,7 +103,7 @@ func next(g *gate.Gate, d verdict.Decision) string {
 	case target.Local != d.Commit:
 		return command("merge --ff-only")
 	case target.Remote != "":
-		return "git push " + verdict.ShellWord(target.Remote) + " " + verdict.ShellWord(target.Branch)
+		return "git push " + display.ShellWord(target.Remote) + " " + display.ShellWord(target.Branch)
 	}
 	return ""
 }

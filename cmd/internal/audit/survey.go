@@ -5,16 +5,16 @@ package audit
 import (
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
 	"slices"
 	"strings"
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict"
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 // Survey is a range of commits, set against the target as it is today.
@@ -38,13 +38,13 @@ func Open(ctx context.Context, ui *console.Console, into string, revs []string) 
 	s.name = strings.Join(revs, " ")
 	if s.selection, err = g.Repo.Select(ctx, revs...); err != nil {
 		g.Close()
-		hint := "Name a range as for git log, such as origin/main..HEAD, and fetch what it names"
+		next := "Name a range as for git log, such as origin/main..HEAD, and fetch what it names"
 		if strings.Contains(err.Error(), "is ambiguous") {
-			hint = "Give the full name, such as refs/heads/<name> or refs/remotes/<name>"
+			next = "Give the full name, such as refs/heads/<name> or refs/remotes/<name>"
 		} else if g.Repo.Shallow {
-			hint += "; this clone is shallow: git fetch --unshallow"
+			next += "; this clone is shallow: git fetch --unshallow"
 		}
-		return nil, fmt.Errorf("cannot read the range %s: %w\n%s", s.name, err, hint)
+		return nil, hint.Errorf("cannot read the range %s: %w", s.name, err).Next("%s", next)
 	}
 	return s, nil
 }

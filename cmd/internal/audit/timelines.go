@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/cmd/internal/session"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // Timelines returns this clone's sessions that made any of the commits, oldest

@@ -3,14 +3,14 @@ package background
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
-	"example.com/git-twoengines/cmd/internal/statefile"
+	"example.com/git-twoengines/notes/state"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -24,8 +24,8 @@ func runsOn(ctx context.Context, ui *console.Console, rev string, all bool) ([]R
 	runs, err := List(g.Repo.CommonDir)
 	runs = slices.DeleteFunc(runs, func(r Run) bool { return !all && r.Commit != g.Question.Commit })
 	if err == nil && len(runs) == 0 && !all {
-		err = fmt.Errorf("%s has no background run\ngit twoengines status lists those on other commits; git twoengines run --detach starts one",
-			record.Short(g.Question.Commit))
+		err = hint.Errorf("%s has no background run", record.Short(g.Question.Commit)).
+			Next("git twoengines status lists those on other commits; git twoengines run --detach starts one")
 	}
 	return runs, err
 }
@@ -42,7 +42,8 @@ func Await(ctx context.Context, ui *console.Console, rev string, timeout time.Du
 	if run.State == Running {
 		const forever = 1<<63 - 1
 		patient, cancel := context.WithTimeoutCause(ctx, cmp.Or(timeout, forever),
-			fmt.Errorf("the run on %s is still going after %s\nWait again: git twoengines wait %[1]s", commit, timeout))
+			hint.Errorf("the run on %s is still going after %s", commit, timeout).
+				Next("Wait again: git twoengines wait %s", commit))
 		defer cancel()
 		step := ui.Start("waiting", "for the run on "+commit)
 		err = run.wait(patient)
@@ -51,9 +52,10 @@ func Await(ctx context.Context, ui *console.Console, rev string, timeout time.Du
 		}
 	}
 	if run.State != Finished {
-		return Result{}, fmt.Errorf("the run on %s ended with no result (%s); its log is %s\nStart it again: git twoengines run --detach", commit, run.State, run.Log)
+		return Result{}, hint.Errorf("the run on %s ended with no result (%s); its log is %s", commit, run.State, run.Log).
+			Next("Start it again: git twoengines run --detach")
 	}
-	result, err := statefile.Read[Result](filepath.Join(run.dir, resultFile))
+	result, err := state.Read[Result](filepath.Join(run.dir, resultFile))
 	if err == nil && result.Run.Decision.Mergeable {
 		result.Run.Decision, err = run.order.recheck(ctx, ui, run.Commit)
 	}

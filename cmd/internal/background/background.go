@@ -14,8 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"example.com/git-twoengines/cmd/internal/statefile"
-	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/notes/state"
 )
 
 // The files in a run's folder.
@@ -58,7 +57,7 @@ type about struct {
 	Order   order     `json:"order"`
 }
 
-func runsDir(commonDir string) string { return git.StatePath(commonDir, "runs") }
+func runsDir(commonDir string) string { return state.Path(commonDir, "runs") }
 
 // List returns the clone's runs, newest first.
 func List(commonDir string) ([]Run, error) {
@@ -78,7 +77,7 @@ func List(commonDir string) ([]Run, error) {
 }
 
 func read(dir string) (Run, error) {
-	a, err := statefile.Read[about](filepath.Join(dir, aboutFile))
+	a, err := state.Read[about](filepath.Join(dir, aboutFile))
 	if err != nil {
 		return Run{}, err
 	}

@@ -3,14 +3,14 @@ package background
 import (
 	"context"
 	"errors"
-	"fmt"
 	"reflect"
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // order is what a run is to do. Equal orders on one commit share one run.
@@ -54,7 +54,8 @@ func (o order) carryOut(ctx context.Context, ui *console.Console, commit string)
 	}
 	defer g.Close()
 	if g.Question.Commit != commit {
-		return report.Run{}, fmt.Errorf("the branch moved on from %s as the run started\nRun it again", record.Short(commit))
+		return report.Run{}, hint.Errorf("the branch moved on from %s as the run started", record.Short(commit)).
+			Next("Run it again")
 	}
 	return g.Run(ctx, o.Options)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,9 +13,9 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
-	"example.com/git-twoengines/cmd/internal/statefile"
-	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/notes/state"
 	"example.com/git-twoengines/runner/proc"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 const (
@@ -38,7 +37,7 @@ func Detach(ctx context.Context, dir string, log io.Writer, args ...string) erro
 // same run is going on already, Start returns that one instead.
 func Start(ctx context.Context, g *gate.Gate, request gate.Request, opts gate.RunOptions, args ...string) (run Run, attached bool, err error) {
 	commonDir, commit, wanted := g.Repo.CommonDir, g.Question.Commit, newOrder(g, request, opts)
-	unlock, err := git.TakeTurn(ctx, runsDir(commonDir)+".lock")
+	unlock, err := state.LockFile(ctx, runsDir(commonDir)+".lock")
 	if err != nil {
 		return run, false, err
 	}
@@ -66,19 +65,20 @@ func Start(ctx context.Context, g *gate.Gate, request gate.Request, opts gate.Ru
 
 // launch returns once the new process holds its lock.
 func launch(ctx context.Context, dir string, a about, args []string) error {
-	if err := statefile.Write(filepath.Join(dir, aboutFile), a); err != nil {
+	if err := state.Write(filepath.Join(dir, aboutFile), a); err != nil {
 		return err
 	}
 	log, err := os.Create(filepath.Join(dir, logFile))
 	if err != nil {
-		return git.NotWritable(err)
+		return state.NotWritable(err)
 	}
 	defer log.Close()
 	if err := Detach(ctx, "", log, append(args, dir)...); err != nil {
 		return err
 	}
-	const patience = 30 * time.Second
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("the background run did not start within %s\nRun it without --detach", patience))
+	const startTimeout = 30 * time.Second
+	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, hint.Errorf("the background run did not start within %s", startTimeout).
+		Next("Run it without --detach"))
 	defer cancel()
 	return until(ctx, func() (bool, error) { return (&Run{dir: dir}).has(readyFile), nil })
 }
@@ -86,7 +86,7 @@ func launch(ctx context.Context, dir string, a about, args []string) error {
 // Serve is the life of a run's process: it does the work, unless that is
 // cancelled, and stores the result.
 func Serve(ctx context.Context, ui *console.Console, dir string) error {
-	a, err := statefile.Read[about](filepath.Join(dir, aboutFile))
+	a, err := state.Read[about](filepath.Join(dir, aboutFile))
 	if err != nil {
 		return err
 	}
@@ -106,10 +106,10 @@ func Serve(ctx context.Context, ui *console.Console, dir string) error {
 	}()
 	var result Result
 	if result.Run, err = a.Order.carryOut(ctx, ui, a.Commit); err != nil {
-		result.Error = err.Error()
+		result.Error = hint.Text(err)
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	return statefile.Write(filepath.Join(dir, resultFile), result)
+	return state.Write(filepath.Join(dir, resultFile), result)
 }

@@ -3,7 +3,7 @@ package console
 import (
 	"bufio"
 
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/cmd/internal/report"
 )
 
 // Buffered is Out for output of many lines. It holds back about a screen at

@@ -13,7 +13,8 @@ import (
 
 	"golang.org/x/term"
 
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/cmd/internal/report"
+	"example.com/git-twoengines/verdict/display"
 )
 
 // Console is where a command talks to its user.
@@ -55,12 +56,12 @@ func Plain(out, diagnostics io.Writer) *Console {
 
 // Notef tells the user something on the way, on one line.
 func (c *Console) Notef(format string, args ...any) {
-	c.live.aside(func() { c.Err.Printf("%s", report.Line(fmt.Sprintf(format, args...))) })
+	c.live.aside(func() { c.Err.Printf("%s", display.Line(fmt.Sprintf(format, args...))) })
 }
 
 // Ask returns the user's answer, or fallback for a bare Enter.
 func (c *Console) Ask(ctx context.Context, question, fallback string) (string, error) {
-	_, _ = fmt.Fprintf(c.Err.W, "%s ", report.Line(question))
+	_, _ = fmt.Fprintf(c.Err.W, "%s ", display.Line(question))
 	type reply struct {
 		line string
 		err  error

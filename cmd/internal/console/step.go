@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/term"
 
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/verdict/display"
 )
 
 const (
@@ -109,7 +109,7 @@ func (l *live) aside(do func()) {
 	var lines strings.Builder
 	for _, step := range shown {
 		// With wrapping off, a line of wide characters still takes one row.
-		fmt.Fprintf(&lines, "\x1b[?7l%.*s\x1b[?7h\n", columns, report.Line(step.line()))
+		fmt.Fprintf(&lines, "\x1b[?7l%.*s\x1b[?7h\n", columns, display.Line(step.line()))
 	}
 	_, _ = l.file.WriteString(lines.String())
 	l.drawn = len(shown)

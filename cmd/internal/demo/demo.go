@@ -16,7 +16,8 @@ import (
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/runner/engine"
 	"example.com/git-twoengines/runner/proc"
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/verdict/display"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 //go:embed files
@@ -52,13 +53,14 @@ func Run(ctx context.Context, ui *console.Console, opts Options) (err error) {
 		root, err = filepath.Abs(root)
 	}
 	if err != nil {
-		return fmt.Errorf("make the demo's folder: %w\nSet TMPDIR to a folder you can write to", err)
+		return hint.Errorf("make the demo's folder: %w", err).
+			Next("Set TMPDIR to a folder you can write to")
 	}
 	s := stage{ui: ui, real: opts.Real, dir: filepath.Join(root, "project"), env: append(environ(opts.Real),
 		"DEMO_BINARY="+binary, "DEMO_BUILDER="+opts.Builder, "DEMO_REVIEWER="+reviewer)}
 	defer func() {
 		if opts.Keep {
-			ui.Out.Printf("The repository is kept in %s", report.Line(s.dir))
+			ui.Out.Printf("The repository is kept in %s", display.Line(s.dir))
 		} else {
 			err = errors.Join(err, os.RemoveAll(root))
 		}
@@ -92,11 +94,13 @@ func (o Options) reviewer() (string, error) {
 	reviewer, known := map[string]string{engine.Claude: engine.Codex, engine.Codex: engine.Claude}[o.Builder]
 	switch {
 	case !known:
-		return "", fmt.Errorf("the demo's builder is claude or codex, not %q\nRun git twoengines demo --builder claude", o.Builder)
+		return "", hint.Errorf("the demo's builder is claude or codex, not %q", o.Builder).
+			Next("Run git twoengines demo --builder claude")
 	case !o.Real:
 		return reviewer + "-stand-in", nil
 	case !proc.Installed(reviewer):
-		return "", fmt.Errorf("a real review needs %s, which is not on PATH\nInstall it and log in, or leave out --real and DEMO_REAL", reviewer)
+		return "", hint.Errorf("a real review needs %s, which is not on PATH", reviewer).
+			Next("Install it and log in, or leave out --real and DEMO_REAL")
 	}
 	return reviewer, nil
 }
@@ -135,7 +139,8 @@ func (s stage) offStage(ctx context.Context, script string) error {
 		return nil
 	}
 	if err := proc.Run(ctx, s.shell(script)); err != nil {
-		return fmt.Errorf("prepare the demo's repository: %w\nThe demo needs bash and git 2.39 or newer on PATH", err)
+		return hint.Errorf("prepare the demo's repository: %w", err).
+			Next("The demo needs bash and git 2.39 or newer on PATH")
 	}
 	return nil
 }
@@ -151,11 +156,12 @@ func (s stage) play(ctx context.Context, scene scene) error {
 		case status < 0:
 			return fmt.Errorf("%s: %w", c.line, err)
 		case status != c.status:
-			hint := "Run it with --keep to look at the repository"
+			next := "Run it with --keep to look at the repository"
 			if c.judged && s.real {
-				hint = "The reviewer's words are above: a real one may fail, or judge otherwise. " + hint
+				next = "The reviewer's words are above: a real one may fail, or judge otherwise. " + next
 			}
-			return fmt.Errorf("the demo expected exit %d from %s, and got %d\n%s", c.status, c.line, status, hint)
+			return hint.Errorf("the demo expected exit %d from %s, and got %d", c.status, c.line, status).
+				Next("%s", next)
 		case status != 0:
 			s.ui.Out.Printf("(exit %d, as expected)", status)
 		}

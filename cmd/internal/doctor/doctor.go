@@ -3,6 +3,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/proc"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/policy"
 )
 
@@ -41,7 +43,7 @@ type Report struct {
 // Examine looks at the machine and, if we are in one, the repository.
 func Examine(ctx context.Context) Report {
 	findings := tools(ctx)
-	repo, err := git.Open(ctx, git.Options{})
+	repo, err := git.Open(ctx, "", git.Options{})
 	switch {
 	case git.IsNoRepository(err):
 		config, _ := git.UserConfig(ctx) // git has just read it without fault
@@ -57,13 +59,9 @@ func Examine(ctx context.Context) Report {
 	return Report{Healthy: healthy, Findings: findings}
 }
 
-// failure splits one of our errors into its cause and its hint.
 func failure(topic string, err error) Finding {
-	what, fix, hasFix := strings.Cut(err.Error(), "\n")
-	if !hasFix {
-		fix = "repair what it names"
-	}
-	return Finding{topic, Problem, what, strings.ReplaceAll(fix, "\n", ". ")}
+	fix := strings.Join(hint.Steps(err), ". ")
+	return Finding{topic, Problem, err.Error(), cmp.Or(fix, "repair what it names")}
 }
 
 func tools(ctx context.Context) []Finding {

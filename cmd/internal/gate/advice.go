@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/runner/engine"
 	"example.com/git-twoengines/runner/prompt"
 	"example.com/git-twoengines/runner/scratch"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // Scope is what an advisory review reads. Exactly one of Uncommitted, All and Plan is set.
@@ -23,7 +25,8 @@ type Scope struct {
 
 func (g *Gate) draftAdvice(ctx context.Context, c *verdict.Case, opts ReviewOptions, scope Scope) (inquiry, error) {
 	if g.Repo.Root == "" {
-		return inquiry{}, errors.New("this review reads the work tree, and there is none here\nRun it in a checkout")
+		return inquiry{}, hint.Errorf("this review reads the work tree, and there is none here").
+			Next("Run it in a checkout")
 	}
 	if scope.Plan != "" {
 		rules, err := g.projectRules(c)
@@ -48,7 +51,8 @@ func (g *Gate) draftAdvice(ctx context.Context, c *verdict.Case, opts ReviewOpti
 		return q, err
 	}
 	if len(q.diff.Files)+len(q.diff.Binary) == 0 {
-		return q, fmt.Errorf("there is nothing to review in %s\nFor committed work: git twoengines review", q.scope)
+		return q, hint.Errorf("there is nothing to review in %s", q.scope).
+			Next("For committed work: git twoengines review")
 	}
 	q.prompts, err = g.buildPrompts(c, opts, prompt.Input{Scope: q.scope, Patch: q.diff})
 	return q, err
@@ -99,7 +103,7 @@ func (g *Gate) Advise(ctx context.Context, opts ReviewOptions, scope Scope) (rep
 		return summary, err
 	}
 	summary.ReportFile = file.Name()
-	_, err = fmt.Fprintf(file, "Advice on %s at %s\n\n%s", report.Line(q.scope), record.Short(g.Question.Commit), q.fullReport(result))
+	_, err = fmt.Fprintf(file, "Advice on %s at %s\n\n%s", display.Line(q.scope), record.Short(g.Question.Commit), q.fullReport(result))
 	return summary, errors.Join(err, file.Close())
 }
 

@@ -2,8 +2,6 @@ package gate
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +9,7 @@ import (
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/engine"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -77,12 +76,12 @@ func (g *Gate) parseBuilders(list string) ([]string, error) {
 	names := splitNames(list)
 	for _, name := range names {
 		if name != record.Human && !g.isEngine(name) {
-			return nil, fmt.Errorf("the builder %q is not known\n"+
-				"Name claude, codex, human, or an engine set up with git config twoengines.engine.<name>.command", name)
+			return nil, hint.Errorf("the builder %q is not known", name).
+				Next("Name claude, codex, human, or an engine set up with git config twoengines.engine.<name>.command")
 		}
 	}
 	if len(names) == 0 {
-		return nil, errors.New("the builder is blank\nName claude, codex or human")
+		return nil, hint.Errorf("the builder is blank").Next("Name claude, codex or human")
 	}
 	return sortedSet(names), nil
 }
@@ -90,8 +89,8 @@ func (g *Gate) parseBuilders(list string) ([]string, error) {
 // askBuilder settles an unknown builder with the user, if there is one to ask.
 func (g *Gate) askBuilder(ctx context.Context, builders []string) ([]string, error) {
 	if !g.console.Interactive {
-		return nil, errors.New("nothing says which engine wrote this, and the reviewer must be another\n" +
-			"Add --builder claude (or codex, or human), or set it once: git config twoengines.builder claude")
+		return nil, hint.Errorf("nothing says which engine wrote this, and the reviewer must be another").
+			Next("Add --builder claude (or codex, or human), or set it once: git config twoengines.builder claude")
 	}
 	answer, err := g.console.Ask(ctx, "Who wrote this: claude, codex or human?", "")
 	if err != nil {

@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // Challenge is where a builder's commit stands with its reviewers.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // Check decides whether the commit may merge. It writes no evidence.

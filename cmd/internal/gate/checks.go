@@ -5,11 +5,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/runner/diagnostic"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 const checksAtOnce = 8

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // checkCommits runs the built-in checks on the range's messages and files.

@@ -3,8 +3,8 @@ package gate
 import (
 	"context"
 	"errors"
-	"fmt"
 
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/policy"
 )
 
@@ -27,7 +27,8 @@ func (g *Gate) fix(ctx context.Context, checks []policy.Check) error {
 // fixCommit runs the fix commands on a clean work tree, so that git diff shows just their work.
 func (g *Gate) fixCommit(ctx context.Context, checks []policy.Check) error {
 	if !g.inPlace() {
-		return errors.New("--fix rewrites your files, so it needs the commit checked out\nRun it without --isolated or another rev")
+		return hint.Errorf("--fix rewrites your files, so it needs the commit checked out").
+			Next("Run it without --isolated or another rev")
 	}
 	if _, problem := inspect(ctx, g.Repo); problem != nil {
 		return problem
@@ -37,7 +38,8 @@ func (g *Gate) fixCommit(ctx context.Context, checks []policy.Check) error {
 	}
 	after, err := g.Repo.Inspect(ctx)
 	if err == nil && len(after.Dirt) > 0 {
-		err = fmt.Errorf("%w (%s)\nLook at git diff, commit, and run again", ErrFixed, describeDirt(after.Dirt))
+		err = hint.Errorf("%w (%s)", ErrFixed, describeDirt(after.Dirt)).
+			Next("Look at git diff, commit, and run again")
 	}
 	return err
 }

@@ -6,7 +6,6 @@ package gate
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,10 +18,13 @@ import (
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/history"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 // Request says which commit to gate, and for which branch.
 type Request struct {
+	Dir  string // empty means where the user called us
 	Rev  string // empty means HEAD
 	Into string // empty means the target
 	Base string // where a review starts; on the target itself with no remote, also the landed tip
@@ -58,15 +60,16 @@ func Open(ctx context.Context, ui *console.Console, req Request) (*Gate, error) 
 	var refs []git.Ref
 	var group errgroup.Group
 	group.Go(func() (err error) {
-		refs, err = git.Refs(ctx, slices.Concat(notes.RefPatterns(), usualTargets())...)
+		refs, err = git.RefsIn(ctx, req.Dir, slices.Concat(notes.RefPatterns(), usualTargets())...)
 		return err
 	})
-	repo, err := git.Open(ctx, git.Options{Scan: !req.Isolated && (req.Rev == "" || req.IntoCurrent)})
+	repo, err := git.Open(ctx, req.Dir, git.Options{Scan: !req.Isolated && (req.Rev == "" || req.IntoCurrent)})
 	if refsErr := group.Wait(); err != nil {
 		return nil, err
 	} else if refsErr != nil {
 		repo.Close()
-		return nil, fmt.Errorf("%w\n%s\nIf that is a branch, git reflog <ref> has its last good value", refsErr, notes.RepairHint)
+		return nil, hint.For(refsErr).
+			Next("%s\nIf that is a branch, git reflog <ref> has its last good value", notes.RepairHint)
 	}
 	g.Repo, g.History = repo, history.New(ctx, repo, notes.At(repo, notes.Tips(refs)...))
 	g.identity = sync.OnceValues(func() (string, error) { return repo.Identity(ctx) })
@@ -89,7 +92,8 @@ func (g *Gate) pin(ctx context.Context, refs []git.Ref) (err error) {
 			return err
 		}
 	} else if commit == "" && !req.AnyHead {
-		return errors.New("there is no commit yet\nEvidence belongs to a commit, so make one first")
+		return hint.Errorf("there is no commit yet").
+			Next("Evidence belongs to a commit, so make one first")
 	}
 	if commit == head.Commit && g.ref == "" {
 		if g.ref = "HEAD"; head.Branch != "" {
@@ -100,15 +104,16 @@ func (g *Gate) pin(ctx context.Context, refs []git.Ref) (err error) {
 	into := req.Into
 	if req.IntoCurrent && into == "" {
 		if into = head.Branch; into == "" {
-			return errors.New("no branch is checked out to merge into\nSwitch to one, or name it with --into")
+			return hint.Errorf("no branch is checked out to merge into").
+				Next("Switch to one, or name it with --into")
 		}
 	}
-	if g.Target, err = findTarget(ctx, g.Repo.Config, refs, into); err != nil {
+	if g.Target, err = findTarget(ctx, g.Repo, refs, into); err != nil {
 		return err
 	}
 	g.Question = verdict.Question{Commit: commit, Target: g.Target.Branch, Tip: g.Target.Tip(), Local: g.Target.Local}
 	if commit != head.Commit {
-		g.Question.Rev = verdict.ShellWord(req.Rev)
+		g.Question.Rev = display.ShellWord(req.Rev)
 	}
 	if into != "" {
 		g.besideUsualTarget(ctx, refs, into)
@@ -125,9 +130,9 @@ func (g *Gate) pin(ctx context.Context, refs []git.Ref) (err error) {
 // besideUsualTarget keeps work for another target out of the usual one's
 // history, if that has the commit already or the other does not even exist.
 func (g *Gate) besideUsualTarget(ctx context.Context, refs []git.Ref, into string) {
-	usual, err := findTarget(ctx, g.Repo.Config, refs, "")
+	usual, err := findTarget(ctx, g.Repo, refs, "")
 	if err != nil || usual != g.Target {
-		g.Question.Flags = "--into " + verdict.ShellWord(into)
+		g.Question.Flags = "--into " + display.ShellWord(into)
 	}
 	if commit := g.Question.Commit; err == nil && usual.Branch != g.Target.Branch && usual.Tip() != "" && commit != "" {
 		if g.landedElsewhere = g.History.IsAncestor(commit, usual.Tip()); g.landedElsewhere || g.Target.Tip() == "" {
@@ -148,7 +153,7 @@ func (g *Gate) standInForTip(ctx context.Context) {
 	case g.request.Base != "":
 		// A bad base is refused later, once earlier evidence is withdrawn.
 		if base, err := g.resolveBase(ctx); err == nil {
-			q.Tip, q.Local, q.Flags = base, base, strings.TrimSpace(q.Flags+" --base "+verdict.ShellWord(g.request.Base))
+			q.Tip, q.Local, q.Flags = base, base, strings.TrimSpace(q.Flags+" --base "+display.ShellWord(g.request.Base))
 		}
 	case g.Target.Remote != "" && !g.Repo.Shallow || len(g.History.Commit(q.Commit).Parents) == 0:
 		q.Tip, q.Local = "", "" // a first push
@@ -166,7 +171,8 @@ func (g *Gate) resolve(rev string) (commit, ref string, err error) {
 		}
 	}
 	if commit, err = g.Repo.ResolveCommit(rev); commit == "" && err == nil {
-		err = fmt.Errorf("%q names no commit in this repository\nCheck the spelling, or fetch it first", rev)
+		err = hint.Errorf("%q names no commit in this repository", rev).
+			Next("Check the spelling, or fetch it first")
 	}
 	return commit, "", err
 }
@@ -182,8 +188,8 @@ func (g *Gate) resolveBase(ctx context.Context) (string, error) {
 	}
 	bases, err := g.Repo.MergeBases(ctx, base, g.Question.Commit)
 	if err == nil && len(bases) == 0 {
-		err = fmt.Errorf("--base %s shares no history with the commit in this clone\n"+
-			"Name an ancestor; in a shallow clone, run git fetch --unshallow", g.request.Base)
+		err = hint.Errorf("--base %s shares no history with the commit in this clone", g.request.Base).
+			Next("Name an ancestor; in a shallow clone, run git fetch --unshallow")
 	}
 	if err != nil {
 		return "", err
@@ -211,7 +217,7 @@ func (g *Gate) former(ctx context.Context) ([]string, error) {
 	if g.ref == "" {
 		return nil, nil
 	}
-	return g.Repo.Former(ctx, g.ref, func(id string) bool { return g.Question.Tip != "" && g.History.IsAncestor(id, g.Question.Tip) })
+	return g.Repo.PreviousTips(ctx, g.ref, func(id string) bool { return g.Question.Tip != "" && g.History.IsAncestor(id, g.Question.Tip) })
 }
 
 // setting returns what a flag or variable gave, else the personal setting twoengines.<key>.

@@ -7,12 +7,13 @@ import (
 	"strings"
 	"time"
 
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/runner/patch"
 	"example.com/git-twoengines/runner/prompt"
 	"example.com/git-twoengines/runner/review"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // inquiry is a question that is ready for the engines, whether evidence or advice.
@@ -30,11 +31,11 @@ type inquiry struct {
 func (g *Gate) ask(ctx context.Context, q inquiry, dir string) (review.Result, time.Duration, error) {
 	request := review.Request{Prompts: q.prompts, Reviewers: q.reviewers, Dir: dir}
 	least, most := review.Calls(request)
-	calls := report.Count(least, "call")
+	calls := display.Count(least, "call")
 	if most > least {
 		calls = fmt.Sprintf("%d to %d calls", least, most)
 	}
-	g.console.Notef("review: %s to read %s in %s: %s", strings.Join(q.engines, " and "), q.scope, report.Count(len(q.prompts), "part"), calls)
+	g.console.Notef("review: %s to read %s in %s: %s", strings.Join(q.engines, " and "), q.scope, display.Count(len(q.prompts), "part"), calls)
 	step := g.console.Start("review", "waiting for the answer")
 	defer step.Done()
 	request.Progress = step.Update
@@ -70,5 +71,5 @@ func (q inquiry) fullReport(result review.Result) []byte {
 			text.WriteString("    " + patch.Name(path) + "\n")
 		}
 	}
-	return []byte(report.Block(text.String()))
+	return []byte(display.Block(text.String()))
 }

@@ -7,10 +7,11 @@ import (
 	"io"
 	"time"
 
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/runner/job"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 const defaultJobTimeout = time.Hour
@@ -26,7 +27,7 @@ func (g *Gate) execute(ctx context.Context, r record.Record, dir string, timeout
 	step := g.console.Start(cmp.Or(run.Name, string(r.Kind)), "running "+run.Command)
 	defer step.Done()
 	limit := cmp.Or(time.Duration(timeout), defaultJobTimeout)
-	outcome, err := job.Run(ctx, job.Spec{Command: run.Command, Dir: dir, Timeout: limit, Log: log, Judge: judge, Glance: step.Update})
+	outcome, err := job.Run(ctx, job.Spec{Command: run.Command, Dir: dir, Timeout: limit, Log: log, Judge: judge, Progress: step.Update})
 	if err != nil {
 		return report.Job{}, fmt.Errorf("run %s: %w", run.Command, err)
 	}
@@ -46,8 +47,8 @@ func (g *Gate) chore(ctx context.Context, name, command, dir string, timeout pol
 	chore := record.Record{Kind: record.KindCheck, Run: &record.Run{Name: name, Command: command}}
 	result, err := g.execute(ctx, chore, dir, timeout, io.Discard)
 	if err == nil && !result.Passed() {
-		err = fmt.Errorf("%s failed (%s): %s\n%s\nfull log: %s",
-			name, cmp.Or(result.Run.Why, fmt.Sprintf("exit %d", result.Run.Exit)), command, result.Tail, result.Log)
+		err = hint.Errorf("%s failed (%s): %s", name, cmp.Or(result.Run.Why, fmt.Sprintf("exit %d", result.Run.Exit)), command).
+			Next("%s\nfull log: %s", result.Tail, result.Log)
 	}
 	return err
 }

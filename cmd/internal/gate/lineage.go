@@ -46,7 +46,7 @@ func (g *Gate) traces(ctx context.Context, c *verdict.Case, messages []git.Messa
 // builder, with what they and the given commits change.
 func (g *Gate) possibleSources(ctx context.Context, head string, messages []git.Message) ([]git.Message, map[string]edits, error) {
 	const mostListed, mostCompared = 5000, 200
-	nearby, err := g.Repo.Nearby(ctx, mostListed, head, g.Question.Tip)
+	nearby, err := g.Repo.RecentCommits(ctx, mostListed, head, g.Question.Tip)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"example.com/git-twoengines/runner/patch"
 	"example.com/git-twoengines/runner/prompt"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/policy"
 )
 
@@ -69,6 +70,9 @@ func (g *Gate) instructions(c *verdict.Case, file string) (string, error) {
 	if file == "" {
 		return "", nil
 	}
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(g.request.Dir, file)
+	}
 	data, err := os.ReadFile(file) // the user names it
 	if err != nil {
 		return "", fmt.Errorf("--prompt (REVIEW_PROMPT) must name a file of instructions: %w", err)
@@ -88,12 +92,14 @@ func (g *Gate) instructions(c *verdict.Case, file string) (string, error) {
 			}
 		}
 		if !landed {
-			return "", fmt.Errorf("the prompt file %s comes with the commit under review\nLand it first, or keep it outside the repository", inside)
+			return "", hint.Errorf("the prompt file %s comes with the commit under review", inside).
+				Next("Land it first, or keep it outside the repository")
 		}
 		break
 	}
 	if strings.TrimSpace(string(data)) == "" {
-		return "", fmt.Errorf("the prompt file %s is empty\nWrite the instructions in it, or leave --prompt out", file)
+		return "", hint.Errorf("the prompt file %s is empty", file).
+			Next("Write the instructions in it, or leave --prompt out")
 	}
 	return strings.TrimPrefix(string(data), "\ufeff"), nil
 }

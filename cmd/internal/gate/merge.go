@@ -4,9 +4,10 @@ import (
 	"context"
 	"fmt"
 
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // Merge checks the commit, then fast-forwards the target to exactly that commit.
@@ -26,7 +27,7 @@ func (g *Gate) land(ctx context.Context, d verdict.Decision) (report.Merge, erro
 		if side.tip != "" && !g.History.IsAncestor(side.tip, d.Commit) && !g.History.IsAncestor(d.Commit, side.tip) {
 			m.Decision.Refuse(&verdict.Problem{
 				Code: verdict.BadRange, What: fmt.Sprintf("%s has commits that %s lacks, so this is no fast-forward", side.name, record.Short(d.Commit)),
-				Next: fmt.Sprintf("on the branch: git rebase %s && git twoengines run", verdict.ShellWord(side.name)),
+				Next: fmt.Sprintf("on the branch: git rebase %s && git twoengines run", display.ShellWord(side.name)),
 			})
 			break
 		}

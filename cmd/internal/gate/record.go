@@ -9,10 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // entry collects records that are stored together or not at all.
@@ -94,7 +95,8 @@ func (g *Gate) withdraw(ctx context.Context, withdrawal record.Record, favourabl
 	}
 	withdrawal.Result, withdrawal.Replaces = record.Withdrawn, verdict.IDs(own)
 	if _, err := g.Record(ctx, withdrawal); err != nil {
-		return nil, fmt.Errorf("%w\nNothing was run, and your earlier %s still stands: it could not be withdrawn", err, own[0].Result)
+		return nil, hint.For(err).
+			Next("Nothing was run, and your earlier %s still stands: it could not be withdrawn", own[0].Result)
 	}
 	store, err := g.History.Store().WithOwnWrites(ctx)
 	if err != nil {

@@ -4,12 +4,12 @@ import (
 	"context"
 	"slices"
 
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/cmd/internal/report"
 )
 
-// Rehearse runs the steps before a review on the files as they are, dirty or
+// RunUnrecorded runs the steps before a review on the files as they are, dirty or
 // not, and records nothing. It stops after the first step with a failure.
-func (g *Gate) Rehearse(ctx context.Context, opts RunOptions) ([]report.Job, error) {
+func (g *Gate) RunUnrecorded(ctx context.Context, opts RunOptions) ([]report.Job, error) {
 	c, err := g.Case()
 	if err != nil {
 		return nil, err

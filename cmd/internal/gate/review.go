@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/runner/prompt"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // Review has the range reviewed, all of it, and records the verdict.

@@ -3,14 +3,14 @@ package gate
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/prompt"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // reviewPlan is an inquiry whose answer becomes evidence.
@@ -66,7 +66,8 @@ func (g *Gate) draftReview(ctx context.Context, c *verdict.Case, opts ReviewOpti
 			return nil, err
 		}
 		if base == c.Commit {
-			return nil, fmt.Errorf("the range is empty: --base %s already holds the commit\nName an earlier base", g.request.Base)
+			return nil, hint.Errorf("the range is empty: --base %s already holds the commit", g.request.Base).
+				Next("Name an earlier base")
 		}
 	}
 	if problem := c.RangeProblem(); problem != nil && (g.request.Base == "" || !c.Landed()) {
@@ -76,7 +77,7 @@ func (g *Gate) draftReview(ctx context.Context, c *verdict.Case, opts ReviewOpti
 		return nil, problem
 	}
 	plan := &reviewPlan{base: base, tree: c.Head.Tree, replaces: c.Damaged(), ownRules: c.Source == verdict.WaivedPolicy}
-	plan.scope, plan.promptFile = report.Span(base, c.Commit), g.setting(opts.Prompt, "prompt")
+	plan.scope, plan.promptFile = display.Span(base, c.Commit), g.setting(opts.Prompt, "prompt")
 	if plan.diff, err = g.readPatch(ctx, c.Policy.Review, base, c.Commit); err != nil {
 		return nil, err
 	}

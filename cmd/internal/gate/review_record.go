@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"time"
 
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/runner/review"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // A record holds this much of a model's text; the report holds all of it.
@@ -19,7 +20,7 @@ const (
 	maxReport = 4 << 20
 )
 
-func clip(text string, limit int) string { return report.Clip(text, limit, " [cut]") }
+func clip(text string, limit int) string { return display.Clip(text, limit, " [cut]") }
 
 // settle sets the raised findings against the earlier rounds.
 func (g *Gate) settle(memory verdict.Memory, raised []record.Finding) verdict.Round {
@@ -100,7 +101,7 @@ func (g *Gate) recordUnfinished(ctx context.Context, plan *reviewPlan, result re
 	if _, err := g.Record(ctx, records...); err != nil {
 		return g.unrecorded(err, func(p report.Printer) { p.Findings(raised) })
 	}
-	return fmt.Errorf("kept %s raised before that; git twoengines show lists what stands", report.Count(len(records), "blocking finding"))
+	return fmt.Errorf("kept %s raised before that; git twoengines show lists what stands", display.Count(len(records), "blocking finding"))
 }
 
 func findingRecord(f record.Finding, tree string) record.Record {

@@ -3,13 +3,13 @@ package gate
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"example.com/git-twoengines/runner/engine"
 	"example.com/git-twoengines/runner/proc"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
 )
@@ -103,10 +103,12 @@ func (g *Gate) validateEngines(names []string) error {
 	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 	for _, name := range names {
 		if strings.Trim(name, letters) != "" || name == record.Human || name == record.UnknownBuilder {
-			return fmt.Errorf("%q cannot be an engine's name\nUse letters, digits, - and _, other than human and unknown", name)
+			return hint.Errorf("%q cannot be an engine's name", name).
+				Next("Use letters, digits, - and _, other than human and unknown")
 		}
 		if !g.isEngine(name) {
-			return fmt.Errorf("the reviewer %q is not known\nName claude or codex, or set it up: git config twoengines.engine.%s.command '<command>'", name, name)
+			return hint.Errorf("the reviewer %q is not known", name).
+				Next("Name claude or codex, or set it up: git config twoengines.engine.%s.command '<command>'", name)
 		}
 	}
 	return nil
@@ -119,9 +121,11 @@ func (p panel) refuseUseless(rules policy.Review) error {
 	})
 	switch {
 	case len(counting) == 0:
-		return fmt.Errorf("the policy takes reviews only from %s\nName one of them with --reviewer", strings.Join(rules.Engines, ", "))
+		return hint.Errorf("the policy takes reviews only from %s", strings.Join(rules.Engines, ", ")).
+			Next("Name one of them with --reviewer")
 	case len(counting) == 1 && !verdict.Independent(counting[0], p.builders):
-		return fmt.Errorf("%s wrote this, so it cannot be the reviewer\nName another engine with --reviewer, or leave that out", counting[0])
+		return hint.Errorf("%s wrote this, so it cannot be the reviewer", counting[0]).
+			Next("Name another engine with --reviewer, or leave that out")
 	}
 	return nil
 }

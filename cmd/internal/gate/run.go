@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/policy"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // RunOptions say how Run goes about its work.

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -12,12 +11,14 @@ import (
 
 	"example.com/git-twoengines/runner/engine"
 	"example.com/git-twoengines/runner/review"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 // seat sets the engines up. It returns the loosest sandbox among them, "" for read-only.
 func (g *Gate) seat(p panel, opts ReviewOptions) (reviewers []review.Reviewer, sandbox string, err error) {
 	if opts.Model != "" && len(p.engines) > 1 && isBuiltIn(p.engines[0]) && isBuiltIn(p.engines[1]) {
-		return nil, "", errors.New("one --model (REVIEW_MODEL) cannot suit both engines\nSet each: git config twoengines.engine.<name>.model <model>")
+		return nil, "", hint.Errorf("one --model (REVIEW_MODEL) cannot suit both engines").
+			Next("Set each: git config twoengines.engine.<name>.model <model>")
 	}
 	for _, name := range p.engines {
 		config, err := g.engineConfig(name, opts)

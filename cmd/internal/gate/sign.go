@@ -9,6 +9,7 @@ import (
 
 	"example.com/git-twoengines/notes/sign"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -60,8 +61,7 @@ func (g *Gate) warnUnlessSigning() {
 // sign attaches a signature to a record that could help the commit. A record
 // that cannot be signed is still stored, since what it holds against the commit counts.
 func (e *entry) sign(ctx context.Context, r *record.Record) {
-	mayHelp := r.Favourable() || r.Result == record.ChangesRequired || r.Kind == record.KindBuilt
-	if !mayHelp || !e.gate.signing().wanted {
+	if !r.WantsSignature() || !e.gate.signing().wanted {
 		return
 	}
 	armoured, err := sign.Sign(context.WithoutCancel(ctx), e.gate.Repo, r.SignedBytes())
@@ -74,7 +74,7 @@ func (e *entry) sign(ctx context.Context, r *record.Record) {
 
 func (g *Gate) warn(lead string, err error) {
 	indent := "warning: " + lead
-	for line := range strings.SplitSeq(err.Error(), "\n") {
+	for line := range strings.SplitSeq(hint.Text(err), "\n") {
 		g.console.Notef("%s%s", indent, line)
 		indent = "  "
 	}

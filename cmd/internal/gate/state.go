@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"example.com/git-twoengines/notes"
-	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/notes/state"
 )
 
 // Each folder of logs or reports keeps its newest files within these bounds.
@@ -21,7 +21,7 @@ const (
 // createDated creates a file in a bounded folder of local state. The name
 // starts with the time, and a "*" in pattern is made unique.
 func (g *Gate) createDated(folder, pattern string) (*os.File, error) {
-	dir, err := g.Repo.StateDir(folder)
+	dir, err := state.Dir(g.Repo.CommonDir, folder)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func (g *Gate) createDated(folder, pattern string) (*os.File, error) {
 	}
 	file, err := os.CreateTemp(dir, time.Now().UTC().Format("20060102T150405Z-")+pattern)
 	if err != nil {
-		return nil, git.NotWritable(err)
+		return nil, state.NotWritable(err)
 	}
 	return file, nil
 }
@@ -50,14 +50,14 @@ func (g *Gate) ensureWritable(ctx context.Context) error {
 
 // hold takes a lock that dies with the process, saying so if it has to wait.
 func (g *Gate) hold(ctx context.Context, name, holder string) (release func(), err error) {
-	path := git.StatePath(g.Repo.CommonDir, "locks", name)
+	path := state.Path(g.Repo.CommonDir, "locks", name)
 	moment, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
 	defer cancel()
-	if release, err = git.TakeTurn(moment, path); !errors.Is(err, context.DeadlineExceeded) {
+	if release, err = state.LockFile(moment, path); !errors.Is(err, context.DeadlineExceeded) {
 		return release, err
 	}
 	defer g.console.Start("waiting", "for "+holder).Done()
-	return git.TakeTurn(ctx, path)
+	return state.LockFile(ctx, path)
 }
 
 // holdWorkTree makes commands that run in place take turns: they share its build output.

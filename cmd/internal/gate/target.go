@@ -37,7 +37,8 @@ func (t Target) leftOut(config git.Config) bool {
 
 // findTarget takes the named branch, else twoengines.target, else the remote's
 // default branch, else main, else master. refs holds the usualTargets.
-func findTarget(ctx context.Context, config git.Config, refs []git.Ref, named string) (Target, error) {
+func findTarget(ctx context.Context, repo *git.Repo, refs []git.Ref, named string) (Target, error) {
+	config := repo.Config
 	describe := func(remote, branch string) Target {
 		return Target{
 			Branch: branch, Remote: remote,
@@ -63,7 +64,7 @@ func findTarget(ctx context.Context, config git.Config, refs []git.Ref, named st
 	}
 	if branch != "main" && branch != "master" {
 		var err error
-		if refs, err = git.Refs(ctx, git.BranchRef(branch), git.TrackingRef(cmp.Or(remote, "origin"), branch)); err != nil {
+		if refs, err = repo.Refs(ctx, git.BranchRef(branch), git.TrackingRef(cmp.Or(remote, "origin"), branch)); err != nil {
 			return Target{}, err
 		}
 	}
@@ -72,9 +73,9 @@ func findTarget(ctx context.Context, config git.Config, refs []git.Ref, named st
 
 // UsualTarget is the target when no flag names one.
 func UsualTarget(ctx context.Context, repo *git.Repo) (Target, error) {
-	refs, err := git.Refs(ctx, usualTargets()...)
+	refs, err := repo.Refs(ctx, usualTargets()...)
 	if err != nil {
 		return Target{}, err
 	}
-	return findTarget(ctx, repo.Config, refs, "")
+	return findTarget(ctx, repo, refs, "")
 }

@@ -8,11 +8,12 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/runner/testcount"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // TestOptions override the policy. They are text because even a bad number is
@@ -66,8 +67,8 @@ func (g *Gate) planTest(ctx context.Context, c *verdict.Case, opts TestOptions) 
 		minimum = g.setting(minimum, "min-tests")
 	}
 	if run.Command == "" {
-		return nil, errors.New("no test command is set\n" +
-			"Pass --command 'make test' (or GATE_CMD), or commit it as test.command in " + policy.FileName + ", which git twoengines init starts for you")
+		return nil, hint.Errorf("no test command is set").
+			Next("Pass --command 'make test' (or GATE_CMD), or commit it as test.command in %s, which git twoengines init starts for you", policy.FileName)
 	}
 	if minimum != "" {
 		var err error

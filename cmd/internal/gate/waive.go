@@ -2,13 +2,12 @@ package gate
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -60,10 +59,11 @@ func Pick(open []verdict.Standing, word string) (picked []verdict.Standing) {
 // Waive records waivers, or revokes them, and returns the records.
 func (g *Gate) Waive(ctx context.Context, req WaiveRequest) ([]record.Record, error) {
 	if req.Reason = strings.TrimSpace(req.Reason); req.Reason == "" && !req.Revoke {
-		return nil, errors.New("a waiver needs a reason, which stays on the record\nAdd --reason '<why this is acceptable>'")
+		return nil, hint.Errorf("a waiver needs a reason, which stays on the record").
+			Next("Add --reason '<why this is acceptable>'")
 	}
 	if len(req.Reason) > maxText {
-		return nil, fmt.Errorf("the reason is longer than %d bytes\nShorten it", maxText)
+		return nil, hint.Errorf("the reason is longer than %d bytes", maxText).Next("Shorten it")
 	}
 	c, memory, err := g.waiving(ctx)
 	if err != nil {
@@ -80,7 +80,8 @@ func (g *Gate) Waive(ctx context.Context, req WaiveRequest) ([]record.Record, er
 		}
 	}
 	if len(subjects) == 0 {
-		return nil, errors.New("this commit has no finding for --all to act on\ngit twoengines check says what it lacks")
+		return nil, hint.Errorf("this commit has no finding for --all to act on").
+			Next("git twoengines check says what it lacks")
 	}
 	var records []record.Record
 	for _, of := range sortedSet(subjects) {
@@ -93,7 +94,8 @@ func (g *Gate) Waive(ctx context.Context, req WaiveRequest) ([]record.Record, er
 		if !req.Revoke {
 			err = refuseWaiver(of, subjects, memory.Findings)
 		} else if r.Result, r.Replaces = record.Revoked, c.Revocable(memory, of); len(r.Replaces) == 0 {
-			err = fmt.Errorf("no waiver of %q stands on this commit\ngit twoengines show lists its waivers", of)
+			err = hint.Errorf("no waiver of %q stands on this commit", of).
+				Next("git twoengines show lists its waivers")
 		}
 		if err != nil {
 			return nil, err
@@ -113,17 +115,18 @@ func refuseWaiver(of string, together []string, findings []verdict.Standing) err
 	case record.WaivePolicy:
 		return nil
 	case "test", "tests":
-		return errors.New("tests cannot be waived\nMake them pass: git twoengines test")
+		return hint.Errorf("tests cannot be waived").Next("Make them pass: git twoengines test")
 	case record.WaiveReview:
 		for _, finding := range verdict.OpenOnly(findings) {
 			if !slices.Contains(together, finding.Key) {
-				return fmt.Errorf("the review cannot be waived over the open finding %s\nDecide on the findings first: git twoengines waive", finding.Key)
+				return hint.Errorf("the review cannot be waived over the open finding %s", finding.Key).
+					Next("Decide on the findings first: git twoengines waive")
 			}
 		}
 		return nil
 	}
 	if !slices.ContainsFunc(findings, func(f verdict.Standing) bool { return f.Key == of }) {
-		return fmt.Errorf("no blocking finding has the id %q\ngit twoengines waive lists them", of)
+		return hint.Errorf("no blocking finding has the id %q", of).Next("git twoengines waive lists them")
 	}
 	return nil
 }

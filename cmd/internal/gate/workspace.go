@@ -11,6 +11,7 @@ import (
 
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -80,17 +81,18 @@ func (w *workspace) verify(ctx context.Context) error {
 	case err != nil:
 		return fmt.Errorf("%w: the files cannot be checked afterwards: %w", errVoid, err)
 	case now.head != w.commit:
-		return fmt.Errorf("%w: HEAD moved from %s to %s meanwhile\nRun it again; with --isolated you can keep working while it runs",
-			errVoid, record.Short(w.commit), record.Short(now.head))
+		return hint.Errorf("%w: HEAD moved from %s to %s meanwhile", errVoid, record.Short(w.commit), record.Short(now.head)).
+			Next("Run it again; with --isolated you can keep working while it runs")
 	case len(after.Dirt) > 0:
 		next := "If the command writes them, list them in .gitignore and commit that"
 		if !w.private {
 			next += "\nIf you changed them yourself, use --isolated to keep working while it runs"
 		}
-		return fmt.Errorf("%w: files changed during it (%s)\n%s", errVoid, describeDirt(after.Dirt), next)
+		return hint.Errorf("%w: files changed during it (%s)", errVoid, describeDirt(after.Dirt)).
+			Next("%s", next)
 	case len(undone) > 0:
-		return fmt.Errorf("%w: files changed during it, though they match the commit again (%s)\n"+
-			"Run it with --isolated, where neither your edits nor a command that rewrites them get in the way", errVoid, describeDirt(undone))
+		return hint.Errorf("%w: files changed during it, though they match the commit again (%s)", errVoid, describeDirt(undone)).
+			Next("Run it with --isolated, where neither your edits nor a command that rewrites them get in the way")
 	}
 	return nil
 }
@@ -121,7 +123,7 @@ func inspect(ctx context.Context, tree workTree) (git.Inspection, *verdict.Probl
 	}
 	slices.Sort(next)
 	if in.Lock != "" { // git stash would fail without a word
-		next = slices.Insert(next, 0, git.Locked(in.Lock).Error())
+		next = slices.Insert(next, 0, hint.Text(git.Locked(in.Lock)))
 	}
 	return in, &verdict.Problem{
 		Code: verdict.Dirty, What: "the files are not exactly the commit (" + describeDirt(in.Dirt) + ")",

@@ -37,7 +37,7 @@ func (c *call) beforeTool(ctx context.Context) error {
 			t := w.Trees[p.Root]
 			if t == nil || t.Left {
 				t = p.mark(w)
-			} else if last := t.sighting; len(t.Running) == 0 && p.mark(w).differs(last) {
+			} else if last := t.headSnapshot; len(t.Running) == 0 && p.mark(w).differs(last) {
 				t.Earlier = last
 			}
 			t.Running = append(t.Running[max(0, len(t.Running)-maxRunning):], c.ToolUse)
@@ -68,13 +68,13 @@ func (c *call) catchUp(ctx context.Context, p *place) error {
 			before = *t
 		}
 		t := p.mark(w)
-		t.Earlier, t.Late = sighting{}, c.Name != stop && (before.Late || !before.known())
+		t.Earlier, t.Late = headSnapshot{}, c.Name != stop && (before.Late || !before.known())
 		t.Running = slices.DeleteFunc(t.Running, func(id string) bool { return c.Name == stop || id == c.ToolUse && !c.Input.Background })
 		now = *t
 	}); err != nil {
 		return err
 	}
-	since, found := c.windowSince(p, before, now.sighting)
+	since, found := c.windowSince(p, before, now.headSnapshot)
 	if !found || p.Head.Commit == "" {
 		return nil
 	}
@@ -96,7 +96,7 @@ func (c *call) places(ctx context.Context) (places []*place) {
 	dirs := append([]string{c.Dir}, c.script.dirs(c.Dir)...)
 	tried := map[string]bool{}
 	for i := 0; i < len(dirs) && len(tried) < most; i++ {
-		at, found := git.GlanceAt(dirs[i])
+		at, found := git.FindWorktree(dirs[i])
 		if !found || tried[at.Root] {
 			continue
 		}

@@ -17,7 +17,7 @@ import (
 // claim records the builder's commits of the window, and makes the last of them
 // the session's work in this work tree. It returns the zero work if there is none.
 func (c *call) claim(ctx context.Context, p *place, since window) (work, error) {
-	g, err := c.open(ctx, p.Glance, "")
+	g, err := c.open(ctx, p.WorktreePaths, "")
 	if err != nil {
 		return work{}, err
 	}
@@ -32,7 +32,7 @@ func (c *call) claim(ctx context.Context, p *place, since window) (work, error) 
 	}
 	next := work{Commit: own[len(own)-1], Branch: p.Head.Branch}
 	if next.Commit != p.Head.Commit {
-		holders, err := g.Repo.Holders(ctx, next.Commit)
+		holders, err := g.Repo.RefsContaining(ctx, next.Commit)
 		if err != nil || len(holders) == 0 {
 			return work{}, err // the same command threw it away again
 		}
@@ -65,13 +65,13 @@ func (p *place) setWork(ctx context.Context, change func(*work)) error {
 // openWork pins the work by its branch where it can, whose reflog leads to the earlier rounds.
 func (c *call) openWork(ctx context.Context, p *place, w work) (*gate.Gate, error) {
 	if w.Commit != p.Head.Commit && w.Branch != "" {
-		if g, err := c.open(ctx, p.Glance, w.Branch); err == nil && g.Question.Commit == w.Commit {
+		if g, err := c.open(ctx, p.WorktreePaths, w.Branch); err == nil && g.Question.Commit == w.Commit {
 			return g, nil
 		} else if err == nil {
 			g.Close()
 		}
 	}
-	return c.open(ctx, p.Glance, w.Commit)
+	return c.open(ctx, p.WorktreePaths, w.Commit)
 }
 
 // challenge has the work reviewed, unless it was, and tells the builder what follows.
@@ -107,7 +107,7 @@ func (c *call) challenge(ctx context.Context, p *place, w work) error {
 		c.tell("The commit was made. Carry on, and tell the person that it cannot merge until git twoengines run gets a verdict.")
 		return err
 	}
-	holders, holdersErr := g.Repo.Holders(ctx, w.Commit)
+	holders, holdersErr := g.Repo.RefsContaining(ctx, w.Commit)
 	shared := slices.ContainsFunc(holders, func(ref string) bool { return strings.HasPrefix(ref, "refs/remotes/") })
 	c.conclude(p, w, result, shared)
 	return errors.Join(err, holdersErr)
@@ -115,7 +115,7 @@ func (c *call) challenge(ctx context.Context, p *place, w work) error {
 
 func (c *call) conclude(p *place, w work, result gate.Challenge, shared bool) {
 	what := "Commit " + record.Short(w.Commit)
-	if agent, _ := git.GlanceAt(c.Dir); w.Commit != p.Head.Commit || agent.Root != p.Root {
+	if agent, _ := git.FindWorktree(c.Dir); w.Commit != p.Head.Commit || agent.Root != p.Root {
 		what += fmt.Sprintf(" (branch %q in %q)", w.Branch, p.Root)
 	}
 	state := loop.State{Mode: p.mode(), Blocking: len(result.Open), Round: w.Round}

@@ -2,7 +2,6 @@ package hook
 
 import (
 	"context"
-	"errors"
 	"os"
 	"slices"
 	"strconv"
@@ -11,8 +10,9 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/session"
 	"example.com/git-twoengines/runner/engine"
+	"example.com/git-twoengines/verdict/display"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/loop"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // parseDirective reads a prompt that starts with one of the plugin's commands,
@@ -41,16 +41,17 @@ func (c *call) prompted(ctx context.Context) error {
 	var err error
 	switch p := c.visit(ctx, c.Dir); {
 	case p == nil:
-		err = errors.New("this folder is in no git work tree\nStart the agent in one")
+		err = hint.Errorf("this folder is in no git work tree").Next("Start the agent in one")
 	case !c.fromPerson(p):
-		err = errors.New("this came from an agent's shell, or while another agent runs a command in this work tree\nA person can use git twoengines in a terminal")
+		err = hint.Errorf("this came from an agent's shell, or while another agent runs a command in this work tree").
+			Next("A person can use git twoengines in a terminal")
 	case name == "waive":
 		err = c.waive(ctx, p, args)
 	default:
 		err = c.switchMode(ctx, p, args)
 	}
 	if err != nil {
-		c.refuseWith("twoengines: " + report.Block(err.Error()))
+		c.refuseWith("twoengines: " + display.Block(hint.Text(err)))
 	}
 	return nil
 }

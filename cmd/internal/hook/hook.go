@@ -16,7 +16,8 @@ import (
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/engine"
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/verdict/display"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 // Hook is the setting in which events are answered.
@@ -34,8 +35,7 @@ type call struct {
 	script script // the shell command, if the event has one
 }
 
-// Answer reads one event and writes the reply, if there is one. It changes the
-// working directory.
+// Answer reads one event and writes the reply, if there is one.
 func (h Hook) Answer(ctx context.Context, in io.Reader, out io.Writer) error {
 	e, err := readEvent(in)
 	if err != nil || os.Getenv(engine.ReviewerEnv) != "" {
@@ -43,7 +43,7 @@ func (h Hook) Answer(ctx context.Context, in io.Reader, out io.Writer) error {
 	}
 	c := &call{Hook: h, event: e, script: parseScript(e.Input.Command)}
 	if err = c.dispatch(ctx); err != nil {
-		c.notify(report.Block(err.Error()))
+		c.notify(display.Block(hint.Text(err)))
 	}
 	return errors.Join(err, c.write(out, c.Name))
 }
@@ -77,9 +77,6 @@ func (c *call) here(ctx context.Context, do func(context.Context, *place) error)
 }
 
 // open pins a commit of the work tree, for work in a private checkout.
-func (c *call) open(ctx context.Context, at git.Glance, rev string) (*gate.Gate, error) {
-	if err := os.Chdir(at.Root); err != nil {
-		return nil, err
-	}
-	return gate.Open(ctx, c.Console, gate.Request{Rev: rev, Isolated: true})
+func (c *call) open(ctx context.Context, at git.WorktreePaths, rev string) (*gate.Gate, error) {
+	return gate.Open(ctx, c.Console, gate.Request{Dir: at.Root, Rev: rev, Isolated: true})
 }

@@ -10,8 +10,8 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/background"
 	"example.com/git-twoengines/cmd/internal/session"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/loop"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // begin opens a session, or one that is resumed or compacted, with what it must know.
@@ -20,7 +20,7 @@ func (c *call) begin(ctx context.Context, p *place) error {
 	var accepted []string
 	for _, m := range remembered {
 		if m.State == session.Accepted {
-			accepted = append(accepted, "- "+report.Line(m.Text))
+			accepted = append(accepted, "- "+display.Line(m.Text))
 		}
 	}
 	if len(accepted) > 0 {
@@ -46,7 +46,7 @@ func (c *call) begin(ctx context.Context, p *place) error {
 // Nothing before now is taken for the builder's.
 func (p *place) idle(w *watch) {
 	for _, t := range w.Trees {
-		t.Running, t.Earlier, t.Left, t.Late = nil, sighting{}, true, false
+		t.Running, t.Earlier, t.Left, t.Late = nil, headSnapshot{}, true, false
 	}
 	p.mark(w)
 }

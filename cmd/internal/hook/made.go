@@ -10,20 +10,20 @@ import (
 	"example.com/git-twoengines/notes/git"
 )
 
-// deed is what a move of HEAD says about the commit it went to.
-type deed int
+// reflogAction is what a move of HEAD says about the commit it went to.
+type reflogAction int
 
 const (
-	fetched  deed = iota // the commit existed, or a pull made it
-	wrote                // a new commit
-	amended              // a new commit in place of the one before
-	replayed             // a copy of an earlier commit
-	resolved             // a copy, with a conflict settled by hand, or an applied patch
-	combined             // a rebase reworded or squashed it
-	unclear              // HEAD was simply set
+	fetched  reflogAction = iota // the commit existed, or a pull made it
+	wrote                        // a new commit
+	amended                      // a new commit in place of the one before
+	replayed                     // a copy of an earlier commit
+	resolved                     // a copy, with a conflict settled by hand, or an applied patch
+	combined                     // a rebase reworded or squashed it
+	unclear                      // HEAD was simply set
 )
 
-func classify(action string) deed {
+func classify(action string) reflogAction {
 	verb, detail, _ := strings.Cut(action, ": ")
 	program, _, _ := strings.Cut(verb, " ")
 	during := func(steps ...string) bool {
@@ -58,7 +58,7 @@ func (c *call) madeIn(ctx context.Context, g *gate.Gate, p *place, w window) ([]
 		if c.Name == stop && (tip == "" || g.History.IsAncestor(moves[0].Commit, tip)) {
 			return nil, g.History.Err()
 		}
-		for count < min(w.guess, len(moves)) && slices.Contains([]deed{wrote, amended, resolved}, classify(moves[count].Action)) {
+		for count < min(w.guess, len(moves)) && slices.Contains([]reflogAction{wrote, amended, resolved}, classify(moves[count].Action)) {
 			count++
 		}
 	case count < 0: // there is no reflog to go by
@@ -84,14 +84,14 @@ func (c *call) madeIn(ctx context.Context, g *gate.Gate, p *place, w window) ([]
 // explain says whose work a move's commit holds. earlier is newest first.
 func explain(ctx context.Context, repo *git.Repo, move git.Move, earlier []git.Move, w window) (m gate.Made, err error) {
 	m.Commit = move.Commit
-	deed := classify(move.Action)
-	switch deed {
+	reflogAction := classify(move.Action)
+	switch reflogAction {
 	case fetched:
 	case wrote:
 		m.Wrote = true
 		m.From, err = squashed(ctx, repo, move, earlier)
 	case replayed, resolved:
-		m.Wrote = deed == resolved
+		m.Wrote = reflogAction == resolved
 		if i := slices.IndexFunc(earlier, func(e git.Move) bool { return e.Stamp == move.Stamp }); i >= 0 {
 			m.From = []string{earlier[i].Commit}
 		} else {
@@ -102,7 +102,7 @@ func explain(ctx context.Context, repo *git.Repo, move git.Move, earlier []git.M
 			m.From, err = dropped(ctx, repo, earlier[i+1:], earlier[i].Commit)
 		}
 	case amended, unclear:
-		if m.Wrote = deed == amended; !m.Wrote {
+		if m.Wrote = reflogAction == amended; !m.Wrote {
 			m.Wrote, err = isFresh(ctx, repo, move, earlier, w)
 		}
 		if m.Wrote {
@@ -151,6 +151,6 @@ func isFresh(ctx context.Context, repo *git.Repo, move git.Move, earlier []git.M
 	if me, err := repo.Identity(ctx); err != nil || me != move.Committer {
 		return false, err
 	}
-	holders, err := repo.Holders(ctx, move.Commit)
+	holders, err := repo.RefsContaining(ctx, move.Commit)
 	return err == nil && !slices.ContainsFunc(holders, func(ref string) bool { return ref != git.BranchRef(repo.Head.Branch) }), err
 }

@@ -76,7 +76,7 @@ func (c *call) reviewPlan(ctx context.Context, p *place, plan string) error {
 }
 
 func (c *call) advise(ctx context.Context, p *place, plan string) (gate.Challenge, error) {
-	g, err := c.open(ctx, p.Glance, "")
+	g, err := c.open(ctx, p.WorktreePaths, "")
 	if err != nil {
 		return gate.Challenge{}, err
 	}

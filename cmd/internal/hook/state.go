@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"example.com/git-twoengines/cmd/internal/session"
-	"example.com/git-twoengines/cmd/internal/statefile"
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/notes/state"
 	"example.com/git-twoengines/verdict/loop"
 )
 
@@ -32,25 +32,27 @@ type watch struct {
 	Trees   map[string]*tree `json:"trees"` // by top folder
 }
 
-// sighting is where a work tree's HEAD was at some time.
-type sighting struct {
+// headSnapshot is where a work tree's HEAD was at some time.
+type headSnapshot struct {
 	Head string    `json:"head"` // empty if unborn
 	Log  int64     `json:"log"`  // the size of its reflog, which also tells of a round trip
 	Seen time.Time `json:"seen"`
 }
 
-func (s sighting) known() bool { return !s.Seen.IsZero() }
+func (s headSnapshot) known() bool { return !s.Seen.IsZero() }
 
-func (s sighting) differs(from sighting) bool { return s.Head != from.Head || s.Log != from.Log }
+func (s headSnapshot) differs(from headSnapshot) bool {
+	return s.Head != from.Head || s.Log != from.Log
+}
 
 // tree is a work tree as the session last saw it.
 type tree struct {
-	sighting
-	// Earlier is an older sighting, if HEAD moved before the running command began.
-	Earlier sighting `json:"earlier,omitzero"`
-	// Left means that the person has had a turn since the sighting.
+	headSnapshot
+	// Earlier is an older headSnapshot, if HEAD moved before the running command began.
+	Earlier headSnapshot `json:"earlier,omitzero"`
+	// Left means that the person has had a turn since the headSnapshot.
 	Left bool `json:"left,omitempty"`
-	// Late means that the builder was at work before the first sighting.
+	// Late means that the builder was at work before the first headSnapshot.
 	Late bool `json:"late,omitempty"`
 	// Running lists the builder's unfinished commands. A move of HEAD is sure
 	// to be on the builder's account only while there is one.
@@ -69,7 +71,7 @@ type work struct {
 
 // place is a work tree that an event concerns, with the session's state in its repository.
 type place struct {
-	git.Glance
+	git.WorktreePaths
 	watch            // as last read
 	Head    git.Head // once looked at
 	store   session.Store
@@ -77,14 +79,14 @@ type place struct {
 	builder string
 }
 
-func (c *call) placeAt(at git.Glance) *place {
+func (c *call) placeAt(at git.WorktreePaths) *place {
 	store := session.In(at.CommonDir)
-	return &place{Glance: at, watch: readWatch(store, c.Session), store: store, id: c.Session, builder: c.Engine}
+	return &place{WorktreePaths: at, watch: readWatch(store, c.Session), store: store, id: c.Session, builder: c.Engine}
 }
 
 // visit returns nil outside a work tree that git can read.
 func (c *call) visit(ctx context.Context, dir string) *place {
-	if at, found := git.GlanceAt(dir); found {
+	if at, found := git.FindWorktree(dir); found {
 		if p := c.placeAt(at); p.look(ctx) == nil {
 			return p
 		}
@@ -118,7 +120,7 @@ func (p *place) readSetting(ctx context.Context) error {
 
 // readWatch takes a missing or damaged file for a session that has just begun.
 func readWatch(store session.Store, id string) watch {
-	w, _ := statefile.Read[watch](filepath.Join(store.Dir(id), watchFile))
+	w, _ := state.Read[watch](filepath.Join(store.Dir(id), watchFile))
 	w.tidy()
 	return w
 }
@@ -138,7 +140,7 @@ func (w *watch) roots() []string { return slices.Sorted(maps.Keys(w.Trees)) }
 // Mode returns the mode of a session in the repository that holds dir, or Off
 // if no hook has run in that session.
 func Mode(dir, id string) loop.Mode {
-	at, found := git.GlanceAt(dir)
+	at, found := git.FindWorktree(dir)
 	if !found {
 		return loop.Off
 	}
@@ -154,7 +156,7 @@ func (w watch) mode() loop.Mode {
 // update changes the session's state, and lists the session if it is new.
 func (p *place) update(ctx context.Context, change func(*watch)) error {
 	isNew := false
-	err := statefile.Update(ctx, filepath.Join(p.store.Dir(p.id), watchFile), func(w *watch) error {
+	err := state.Update(ctx, filepath.Join(p.store.Dir(p.id), watchFile), func(w *watch) error {
 		w.tidy()
 		isNew, w.Agent, w.Setting = w.Agent == 0, cmp.Or(w.Agent, os.Getppid()), p.Setting
 		change(w)
@@ -173,7 +175,7 @@ func (p *place) mark(w *watch) *tree {
 		w.Trees[p.Root] = &tree{}
 	}
 	t := w.Trees[p.Root]
-	t.sighting, t.Left = sighting{Head: p.Head.Commit, Seen: time.Now()}, false
+	t.headSnapshot, t.Left = headSnapshot{Head: p.Head.Commit, Seen: time.Now()}, false
 	t.Log, _ = p.LogEnd()
 	return t
 }

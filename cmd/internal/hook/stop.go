@@ -3,7 +3,6 @@ package hook
 import (
 	"context"
 	"errors"
-	"os"
 
 	"example.com/git-twoengines/cmd/internal/session"
 	"example.com/git-twoengines/notes/git"
@@ -50,9 +49,6 @@ func (p *place) stands(ctx context.Context, w work) (bool, error) {
 	if !w.unsettled() || w.Commit == p.Head.Commit || w.Branch == "" {
 		return w.unsettled() && w.Commit == p.Head.Commit, nil
 	}
-	if err := os.Chdir(p.Root); err != nil {
-		return false, err
-	}
-	refs, err := git.Refs(ctx, git.BranchRef(w.Branch))
+	refs, err := git.RefsIn(ctx, p.Root, git.BranchRef(w.Branch))
 	return git.FindRef(refs, git.BranchRef(w.Branch)).ID == w.Commit, err
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/cmd/internal/session"
 	"example.com/git-twoengines/verdict"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // waive answers the person directly; the builder never sees the prompt.

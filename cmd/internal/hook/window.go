@@ -11,20 +11,20 @@ import (
 
 // window is the time in which HEAD may have moved on the builder's account.
 type window struct {
-	start   sighting
-	command sighting // when a command of the builder's began, if an event told of it
-	guess   int      // with no start, the most commits to go back
+	start   headSnapshot
+	command headSnapshot // when a command of the builder's began, if an event told of it
+	guess   int          // with no start, the most commits to go back
 }
 
 // windowSince says what to look at. Events get lost, so that is everything since
 // HEAD was last seen in this turn, and not only what a known command did.
-func (c *call) windowSince(p *place, before tree, now sighting) (w window, found bool) {
+func (c *call) windowSince(p *place, before tree, now headSnapshot) (w window, found bool) {
 	if before.known() && !before.Left {
-		if w.start = before.sighting; before.Earlier.known() {
+		if w.start = before.headSnapshot; before.Earlier.known() {
 			w.start = before.Earlier
 		}
 		if len(before.Running) > 0 {
-			w.command = before.sighting
+			w.command = before.headSnapshot
 		}
 		if now.differs(w.start) {
 			return w, true
@@ -42,8 +42,8 @@ func (c *call) windowSince(p *place, before tree, now sighting) (w window, found
 	return w, w.guess > 0 && (grew.IsZero() || time.Since(grew) < recent)
 }
 
-// movesSince counts the moves that followed a sighting, or is -1 if they do not reach back to it.
-func (p *place) movesSince(s sighting, moves []git.Move) int {
+// movesSince counts the moves that followed a headSnapshot, or is -1 if they do not reach back to it.
+func (p *place) movesSince(s headSnapshot, moves []git.Move) int {
 	if !s.known() {
 		return 0
 	}

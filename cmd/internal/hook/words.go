@@ -8,9 +8,10 @@ import (
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/session"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/loop"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // Briefing tells a builder how its session works.
@@ -36,8 +37,8 @@ func fixAdvice(shared bool) string {
 // noVerdict gives the builder only the cause. The hints are for the person: some suggest a waiver.
 func (c *call) noVerdict(what string, err error) {
 	const most = 1000
-	c.tell(fmt.Sprintf("The review of %s gave no verdict: %s", what, report.Line(session.Shorten(cause(err), most))))
-	c.notify(fmt.Sprintf("the review of %s gave %s", what, report.Block(session.Shorten("no verdict: "+strings.TrimPrefix(err.Error(), "no verdict: "), most))))
+	c.tell(fmt.Sprintf("The review of %s gave no verdict: %s", what, display.Line(session.Shorten(cause(err), most))))
+	c.notify(fmt.Sprintf("the review of %s gave %s", what, display.Block(session.Shorten("no verdict: "+strings.TrimPrefix(hint.Text(err), "no verdict: "), most))))
 }
 
 func cause(err error) string { return strings.TrimPrefix(firstLine(err.Error()), "no verdict: ") }
@@ -48,7 +49,7 @@ func firstLine(text string) string {
 }
 
 func blocking(result gate.Challenge) string {
-	return report.Count(len(result.Open), "blocking finding")
+	return display.Count(len(result.Open), "blocking finding")
 }
 
 // raised lists the blocking findings, then the others of this review.
@@ -76,17 +77,17 @@ func describe(result gate.Challenge) string {
 		if len(text) > budget {
 			more := "git twoengines show"
 			if result.Review != nil && result.Review.ReportFile != "" {
-				more = report.Line(result.Review.ReportFile)
+				more = display.Line(result.Review.ReportFile)
 			}
 			return text + fmt.Sprintf("\nand %d more; see %s", len(findings)-i, more)
 		}
 		label := string(f.Severity)
-		if place := report.Place(f); place != "" {
+		if place := display.Place(f); place != "" {
 			label += ", " + place
 		}
-		text += "\n- " + report.Line(fmt.Sprintf("%s %s %s: %s", f.Key, report.Tag(f), label, f.Title))
+		text += "\n- " + display.Line(fmt.Sprintf("%s %s %s: %s", f.Key, display.Tag(f), label, f.Title))
 		if f.Scenario != "" && f.Scenario != f.Title {
-			text += "\n  " + report.Line(session.Shorten(f.Scenario, perScenario))
+			text += "\n  " + display.Line(session.Shorten(f.Scenario, perScenario))
 		}
 	}
 	return text
@@ -110,5 +111,5 @@ func reviewed(kind session.Kind, result gate.Challenge, noVerdict error) session
 }
 
 func named(f record.Finding) session.Finding {
-	return session.Finding{ID: f.Key, Severity: f.Severity, Place: report.Place(f), Title: f.Title}
+	return session.Finding{ID: f.Key, Severity: f.Severity, Place: display.Place(f), Title: f.Title}
 }

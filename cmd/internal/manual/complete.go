@@ -10,7 +10,7 @@ import (
 	"github.com/posener/complete"
 	"github.com/willabides/kongplete"
 
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/verdict/display"
 )
 
 //go:embed shell
@@ -61,8 +61,8 @@ func Complete(parser *kong.Kong, sources map[string]Source, words []string) ([]s
 
 	var lines []string
 	for _, word := range tree.Predict(args) {
-		if strings.HasPrefix(word, typed) && word == report.Line(word) {
-			lines = append(lines, strings.TrimSuffix(lead+word+"\t"+report.Line(meanings[word]), "\t"))
+		if strings.HasPrefix(word, typed) && word == display.Line(word) {
+			lines = append(lines, strings.TrimSuffix(lead+word+"\t"+display.Line(meanings[word]), "\t"))
 		}
 	}
 	slices.Sort(lines)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/cmd/internal/report"
 )
 
 // examples has a command line on each line, without "git twoengines", and maybe a comment.

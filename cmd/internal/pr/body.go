@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/verdict"
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/verdict/display"
 )
 
 const (
@@ -54,7 +55,7 @@ func evidence(d verdict.Decision) string {
 // describe is the one line of the commit status.
 func describe(d verdict.Decision) string {
 	if len(d.Waivers) > 0 {
-		return "Tests passed; may merge with " + report.Count(len(d.Waivers), "waiver")
+		return "Tests passed; may merge with " + display.Count(len(d.Waivers), "waiver")
 	}
 	return "Tests passed and the review accepted"
 }

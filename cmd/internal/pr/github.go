@@ -14,12 +14,13 @@ import (
 
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/proc"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 const (
 	// statusContext is the name by which branch protection requires our status.
 	statusContext = "twoengines"
-	ghPatience    = 2 * time.Minute
+	ghTimeout     = 2 * time.Minute
 )
 
 // github is one repository, reached through gh.
@@ -125,13 +126,14 @@ func gh(ctx context.Context, input []byte, reply any, args ...string) error {
 	var stdout bytes.Buffer
 	stderr := proc.Tail{Max: 4 << 10}
 	err := proc.Run(ctx, proc.Cmd{
-		Name: "gh", Args: args, Timeout: ghPatience, Stdin: bytes.NewReader(input), Stdout: &stdout, Stderr: &stderr,
+		Name: "gh", Args: args, Timeout: ghTimeout, Stdin: bytes.NewReader(input), Stdout: &stdout, Stderr: &stderr,
 		// These would put colour into the JSON.
 		Env: append(proc.Without(proc.Environ(), "GH_FORCE_TTY", "CLICOLOR_FORCE"), "GH_PROMPT_DISABLED=1"),
 	})
 	switch {
 	case errors.Is(err, proc.ErrNotFound):
-		return errors.New("the GitHub CLI is not installed\nInstall gh from https://cli.github.com, then run gh auth login")
+		return hint.Errorf("the GitHub CLI is not installed").
+			Next("Install gh from https://cli.github.com, then run gh auth login")
 	case err != nil:
 		return fmt.Errorf("gh %s failed (%w)\n%s", args[0], err, strings.TrimSpace(stderr.String()))
 	case reply == nil:

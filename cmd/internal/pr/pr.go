@@ -14,6 +14,7 @@ import (
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -84,16 +85,19 @@ func (s *submission) submit(ctx context.Context, ui *console.Console) (err error
 func (s *submission) check(ctx context.Context) (err error) {
 	switch {
 	case s.branch == "" || s.branch == s.Target.Branch:
-		return fmt.Errorf("a pull request needs a branch other than %s\nRun: git switch -c <name>", s.Target.Branch)
+		return hint.Errorf("a pull request needs a branch other than %s", s.Target.Branch).
+			Next("Run: git switch -c <name>")
 	case s.Target.Remote == "":
-		return errors.New("this repository has no remote\nAdd one with git remote add origin <url>, or land locally with git twoengines merge")
+		return hint.Errorf("this repository has no remote").
+			Next("Add one with git remote add origin <url>, or land locally with git twoengines merge")
 	}
 	if s.Decision, err = s.Check(ctx); err != nil {
 		return err
 	}
 	switch d := &s.Decision; {
 	case d.Landed:
-		return fmt.Errorf("%s is already on %s\nCommit new work first", record.Short(d.Commit), d.Target)
+		return hint.Errorf("%s is already on %s", record.Short(d.Commit), d.Target).
+			Next("Commit new work first")
 	case s.opts.Merge && d.Mergeable && d.Base != d.Tip:
 		d.Refuse(&verdict.Problem{
 			Code: verdict.BadRange, What: d.Target + " has moved on, so the merged tree would not be the tested one",
@@ -121,7 +125,7 @@ func (s *submission) fetchTarget(ctx context.Context) (string, error) {
 	if err := s.Repo.FetchBranch(ctx, s.Target.Remote, s.Target.Branch); err != nil {
 		return "", fmt.Errorf("fetch %s from %s: %w", s.Target.Branch, s.Target.Remote, err)
 	}
-	refs, err := git.Refs(ctx, tracking)
+	refs, err := s.Repo.Refs(ctx, tracking)
 	return git.FindRef(refs, tracking).ID, err
 }
 
@@ -133,7 +137,8 @@ func (s *submission) push(ctx context.Context, peer *remote.Remote) error {
 	}
 	rewritten := pushed != "" && !s.History.IsAncestor(pushed, s.Decision.Commit)
 	if err := s.Repo.PushBranch(ctx, s.Target.Remote, s.branch, s.Decision.Commit, rewritten); err != nil {
-		return fmt.Errorf("%w\nIf someone else pushed to %s: git pull --rebase %s %[2]s && git twoengines run", err, s.branch, s.Target.Remote)
+		return hint.For(err).
+			Next("If someone else pushed to %s: git pull --rebase %s %s && git twoengines run", s.branch, s.Target.Remote, s.branch)
 	}
 	_, err = peer.Sync(ctx, remote.Options{Receiving: map[string]string{git.BranchRef(s.branch): s.Decision.Commit}})
 	return err
@@ -174,12 +179,13 @@ func (s *submission) merge(ctx context.Context) error {
 		s.MergeCommit = pull.MergeCommit
 		return s.verify(ctx)
 	case pull.Head.Commit != commit:
-		return fmt.Errorf("not merged: the head of pull request #%d is %s, and the checked commit is %s\n"+
-			"Run: git pull --rebase %s %s && git twoengines run", s.Number, record.Short(pull.Head.Commit), record.Short(commit), s.Target.Remote, s.branch)
+		return hint.Errorf("not merged: the head of pull request #%d is %s, and the checked commit is %s", s.Number, record.Short(pull.Head.Commit), record.Short(commit)).
+			Next("Run: git pull --rebase %s %s && git twoengines run", s.Target.Remote, s.branch)
 	case mergeErr != nil:
 		return fmt.Errorf("not merged: %w", mergeErr)
 	}
-	return fmt.Errorf("pull request #%d is waiting to be merged, so no tree was verified\nOnce it has merged, run git fetch and git twoengines audit", s.Number)
+	return hint.Errorf("pull request #%d is waiting to be merged, so no tree was verified", s.Number).
+		Next("Once it has merged, run git fetch and git twoengines audit")
 }
 
 // verify goes by the commit that git fetched, not by what the API says of it.
@@ -189,16 +195,16 @@ func (s *submission) verify(ctx context.Context) error {
 		err = cmp.Or(s.History.Err(), fmt.Errorf("%s does not contain %s", s.Target.Branch, record.Short(s.MergeCommit)))
 	}
 	if err != nil {
-		return fmt.Errorf("pull request #%d was merged, but its tree was NOT verified: %w\nRun git fetch and git twoengines audit", s.Number, err)
+		return hint.Errorf("pull request #%d was merged, but its tree was NOT verified: %w", s.Number, err).
+			Next("Run git fetch and git twoengines audit")
 	}
 	merged, tested := s.History.Commit(s.MergeCommit), s.History.Commit(s.Decision.Commit)
 	if err := s.History.Err(); err != nil {
 		return err
 	}
 	if s.Verified = merged.Tree == tested.Tree; !s.Verified {
-		return fmt.Errorf("THE MERGED TREE IS NOT THE TESTED TREE: %s now holds %s, which nobody tested\n"+
-			"See the difference with git diff %s %[2]s, and test it with git twoengines test %[2]s",
-			s.Target.Branch, record.Short(merged.ID), record.Short(tested.ID))
+		return hint.Errorf("THE MERGED TREE IS NOT THE TESTED TREE: %s now holds %s, which nobody tested", s.Target.Branch, record.Short(merged.ID)).
+			Next("See the difference with git diff %s %s, and test it with git twoengines test %s", record.Short(tested.ID), record.Short(merged.ID), record.Short(merged.ID))
 	}
 	return nil
 }

@@ -13,7 +13,8 @@ import (
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/history"
-	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -26,7 +27,7 @@ func Receive(ctx context.Context, repo *git.Repo, input io.Reader) error {
 	if err != nil {
 		return err
 	}
-	refs, err := git.Refs(ctx, git.BranchRef(""), "refs/notes")
+	refs, err := repo.Refs(ctx, git.BranchRef(""), "refs/notes")
 	if err != nil {
 		return err
 	}
@@ -75,7 +76,7 @@ func Receive(ctx context.Context, repo *git.Repo, input io.Reader) error {
 
 // landingOf words the advice for one target, which may not be the one that the pusher's clone assumes.
 func landingOf(move git.Update, targets []string, refs []git.Ref) landing {
-	name := func(ref string) string { return verdict.ShellWord(strings.TrimPrefix(ref, git.BranchRef(""))) }
+	name := func(ref string) string { return display.ShellWord(strings.TrimPrefix(ref, git.BranchRef(""))) }
 	l := landing{Update: move, flags: "--into " + name(move.Ref), hint: sendEvidence}
 	if at := slices.IndexFunc(targets, func(ref string) bool { return git.FindRef(refs, ref).ID != "" }); move.Old == "" && at >= 0 {
 		l.hint = fmt.Sprintf("%s does not exist here, so that reviews the whole tree. If you meant %s: git push <remote> %s:%[2]s",
@@ -99,7 +100,7 @@ func Targets(ctx context.Context, repo *git.Repo) ([]string, error) {
 	for i := range targets {
 		targets[i] = strings.TrimPrefix(targets[i], git.BranchRef(""))
 		if err := git.ValidateBranch(targets[i]); err != nil {
-			return nil, fmt.Errorf("%w\nOn the server, correct git config twoengines.target", err)
+			return nil, hint.For(err).Next("On the server, correct git config twoengines.target")
 		}
 	}
 	slices.Sort(targets)

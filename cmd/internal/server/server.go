@@ -19,7 +19,10 @@ type Refusal struct {
 	Decision   *verdict.Decision
 }
 
-func (r *Refusal) Error() string { return r.What + "\n" + r.Next }
+func (r *Refusal) Error() string { return r.What }
+
+// Hint is the next step.
+func (r *Refusal) Hint() string { return r.Next }
 
 func refuse(next, format string, args ...any) *Refusal {
 	return &Refusal{What: fmt.Sprintf(format, args...), Next: next}

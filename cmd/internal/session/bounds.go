@@ -3,7 +3,7 @@ package session
 import (
 	"strings"
 
-	"example.com/git-twoengines/verdict/report"
+	"example.com/git-twoengines/verdict/display"
 )
 
 // The bounds of what is kept.
@@ -18,5 +18,5 @@ const (
 
 // Shorten cuts text to about limit bytes, and shows that it did.
 func Shorten(text string, limit int) string {
-	return report.Clip(strings.TrimSpace(text), limit, "...")
+	return display.Clip(strings.TrimSpace(text), limit, "...")
 }

@@ -5,14 +5,14 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"example.com/git-twoengines/cmd/internal/statefile"
+	"example.com/git-twoengines/notes/state"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 const (
@@ -45,7 +45,7 @@ func (s Store) memoryFile() string { return filepath.Join(s.dir, "memory.json") 
 
 // Memories lists the memories in every state, oldest first.
 func (s Store) Memories() ([]Memory, error) {
-	memories, err := statefile.Read[[]Memory](s.memoryFile())
+	memories, err := state.Read[[]Memory](s.memoryFile())
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
@@ -54,7 +54,7 @@ func (s Store) Memories() ([]Memory, error) {
 
 // propose adds a session's proposals, except those that were made before.
 func (s Store) propose(ctx context.Context, session string, texts []string) error {
-	return statefile.Update(ctx, s.memoryFile(), func(memories *[]Memory) error {
+	return state.Update(ctx, s.memoryFile(), func(memories *[]Memory) error {
 		for _, text := range texts[:min(len(texts), maxProposals)] {
 			text = Shorten(strings.Join(strings.Fields(text), " "), maxMemory)
 			sum := sha256.Sum256([]byte(strings.ToLower(text)))
@@ -72,18 +72,19 @@ func (s Store) propose(ctx context.Context, session string, texts []string) erro
 }
 
 // Decide accepts or rejects memories, all of them or none, and returns them.
-func (s Store) Decide(ctx context.Context, ids []string, state State) (decided []Memory, err error) {
-	err = statefile.Update(ctx, s.memoryFile(), func(memories *[]Memory) error {
+func (s Store) Decide(ctx context.Context, ids []string, to State) (decided []Memory, err error) {
+	err = state.Update(ctx, s.memoryFile(), func(memories *[]Memory) error {
 		for _, id := range ids {
 			i := indexOf(*memories, id)
 			if i < 0 {
-				return fmt.Errorf("no memory has the id %q\ngit twoengines memory list shows them", id)
+				return hint.Errorf("no memory has the id %q", id).Next("git twoengines memory list shows them")
 			}
-			(*memories)[i].State = state
+			(*memories)[i].State = to
 			decided = append(decided, (*memories)[i])
 		}
-		if state == Accepted && count(*memories)[Accepted] > maxAccepted {
-			return fmt.Errorf("at most %d memories can be accepted\nDrop one first: git twoengines memory reject <id>", maxAccepted)
+		if to == Accepted && count(*memories)[Accepted] > maxAccepted {
+			return hint.Errorf("at most %d memories can be accepted", maxAccepted).
+				Next("Drop one first: git twoengines memory reject <id>")
 		}
 		return nil
 	})

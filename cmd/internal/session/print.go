@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/git-twoengines/cmd/internal/report"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 const clock = "2006-01-02 15:04"
@@ -21,41 +22,41 @@ func PrintList(p report.Printer, sessions []Session) {
 				badges = append(badges, e.what()+" "+e.badge())
 			}
 		}
-		p.Printf("  %s", report.Line(cmp.Or(strings.Join(badges, ", "), "nothing reviewed")))
+		p.Printf("  %s", display.Line(cmp.Or(strings.Join(badges, ", "), "nothing reviewed")))
 	}
 }
 
 // Print writes the session's timeline, cost and summary.
 func (s Session) Print(p report.Printer) {
-	p.Printf("%s\n  in %s", s.heading(), report.Line(s.Worktree))
+	p.Printf("%s\n  in %s", s.heading(), display.Line(s.Worktree))
 	if s.Dropped > 0 {
-		p.Printf("  (%s not kept)", report.Count(s.Dropped, "earlier event"))
+		p.Printf("  (%s not kept)", display.Count(s.Dropped, "earlier event"))
 	}
 	for _, e := range s.Events {
 		line := fmt.Sprintf("%s  %-12s  %-13s %s", e.Time.Local().Format("15:04"), e.what(), e.badge(), e.Subject)
 		if e.Round > 0 {
 			line += fmt.Sprintf(" (round %d)", e.Round)
 		}
-		p.Printf("  %s", report.Line(strings.TrimSpace(line)))
+		p.Printf("  %s", display.Line(strings.TrimSpace(line)))
 		for _, f := range e.Findings {
-			p.Printf("           %s", report.Line(strings.TrimSpace(fmt.Sprintf("%s %s %s", f.ID, f.Severity, f.Place))+": "+f.Title))
+			p.Printf("           %s", display.Line(strings.TrimSpace(fmt.Sprintf("%s %s %s", f.ID, f.Severity, f.Place))+": "+f.Title))
 		}
 		if e.Note != "" {
-			p.Printf("           %s", report.Line(e.Note))
+			p.Printf("           %s", display.Line(e.Note))
 		}
 	}
 	for _, u := range s.Usage {
-		p.Printf("  %s: %s%s", report.Line(u.Engine), report.Count(u.Calls, "call"), report.Spent(u))
+		p.Printf("  %s: %s%s", display.Line(u.Engine), display.Count(u.Calls, "call"), display.Spent(u))
 	}
 	if s.Summary != "" {
-		p.Printf("\nSummary, written by a model:\n%s", report.Block(s.Summary))
+		p.Printf("\nSummary, written by a model:\n%s", display.Block(s.Summary))
 	}
 }
 
 // PrintMemories writes a line for each memory.
 func PrintMemories(p report.Printer, memories []Memory) {
 	for _, m := range memories {
-		p.Printf("%s", report.Line(fmt.Sprintf("%s  %s  %s", m.ID, m.State, m.Text)))
+		p.Printf("%s", display.Line(fmt.Sprintf("%s  %s  %s", m.ID, m.State, m.Text)))
 	}
 }
 
@@ -64,7 +65,7 @@ func (s Session) heading() string {
 	if !s.Ended.IsZero() {
 		line += ", ended"
 	}
-	return report.Line(line) + report.Spent(record.Usage{CostUSD: s.CostUSD()})
+	return display.Line(line) + display.Spent(record.Usage{CostUSD: s.CostUSD()})
 }
 
 func (e Event) what() string { return cmp.Or(record.Short(e.Commit), string(e.Kind)) }

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/git-twoengines/cmd/internal/statefile"
-	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/notes/state"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -24,7 +23,7 @@ const timelineFile = "timeline.json"
 type Store struct{ dir string }
 
 // In returns the store in a common git directory. It creates nothing.
-func In(commonDir string) Store { return Store{git.StatePath(commonDir)} }
+func In(commonDir string) Store { return Store{state.Path(commonDir)} }
 
 // Dir is the folder of one session, which goes when the session is pruned.
 // The id comes from outside, so it is no part of the path.
@@ -53,7 +52,7 @@ func (s Store) List() ([]Session, error) {
 	folders, err := s.folders()
 	sessions := []Session{}
 	for _, folder := range folders {
-		if one, readErr := statefile.Read[Session](filepath.Join(folder, timelineFile)); readErr == nil {
+		if one, readErr := state.Read[Session](filepath.Join(folder, timelineFile)); readErr == nil {
 			sessions = append(sessions, one)
 		} else if !errors.Is(readErr, fs.ErrNotExist) {
 			err = errors.Join(err, readErr)
@@ -65,7 +64,7 @@ func (s Store) List() ([]Session, error) {
 
 // Find returns the session whose id starts with prefix, or the newest for "".
 func (s Store) Find(prefix string) (Session, error) {
-	if exact, err := statefile.Read[Session](filepath.Join(s.Dir(prefix), timelineFile)); !errors.Is(err, fs.ErrNotExist) {
+	if exact, err := state.Read[Session](filepath.Join(s.Dir(prefix), timelineFile)); !errors.Is(err, fs.ErrNotExist) {
 		return exact, err
 	}
 	sessions, err := s.List()
@@ -74,18 +73,21 @@ func (s Store) Find(prefix string) (Session, error) {
 	case len(sessions) == 1 || len(sessions) > 1 && prefix == "":
 		return sessions[0], nil
 	case len(sessions) > 1:
-		return Session{}, fmt.Errorf("%d sessions have an id that starts with %q\nGive more of it; git twoengines session list shows them", len(sessions), prefix)
+		return Session{}, hint.Errorf("%d sessions have an id that starts with %q", len(sessions), prefix).
+			Next("Give more of it; git twoengines session list shows them")
 	case err != nil:
 		return Session{}, err
 	case prefix == "":
-		return Session{}, errors.New("there is no session yet\nStart one in your agent with /twoengines:challenger")
+		return Session{}, hint.Errorf("there is no session yet").
+			Next("Start one in your agent with /twoengines:challenger")
 	}
-	return Session{}, fmt.Errorf("no session has the id %q\ngit twoengines session list shows them", prefix)
+	return Session{}, hint.Errorf("no session has the id %q", prefix).
+		Next("git twoengines session list shows them")
 }
 
 // Update changes a session, creating it first if it is new.
 func (s Store) Update(ctx context.Context, id string, change func(*Session)) error {
-	return statefile.Update(ctx, filepath.Join(s.Dir(id), timelineFile), func(one *Session) error {
+	return state.Update(ctx, filepath.Join(s.Dir(id), timelineFile), func(one *Session) error {
 		if one.ID == "" {
 			*one = Session{ID: id, Started: time.Now(), Asked: []string{}, Events: []Event{}, Usage: []record.Usage{}}
 			s.prune()

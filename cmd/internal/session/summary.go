@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/runner/engine"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -64,7 +65,7 @@ func (s Store) Summarise(ctx context.Context, one Session, ask func(prompt, sche
 		entry.Usage = []record.Usage{reply.Usage}
 	}
 	if err != nil {
-		entry.Outcome, entry.Note = NoVerdict, err.Error()
+		entry.Outcome, entry.Note = NoVerdict, hint.Text(err)
 	}
 	return errors.Join(err, s.Update(ctx, one.ID, func(now *Session) {
 		if now.Add(entry); answer.Summary != "" {

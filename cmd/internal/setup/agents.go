@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/contrib"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 // section is text that init put at the end of an agent's instructions.
@@ -21,7 +22,8 @@ type section struct {
 // addAgentSections tells both agents how to get a commit through the gate.
 func (p *Plan) addAgentSections() error {
 	if p.repo.Root == "" {
-		return errors.New("--agents writes files in the work tree, and there is none here\nRun it in a checkout")
+		return hint.Errorf("--agents writes files in the work tree, and there is none here").
+			Next("Run it in a checkout")
 	}
 	for _, name := range []string{"AGENTS.md", "CLAUDE.md"} {
 		path, text := filepath.Join(p.repo.Root, name), contrib.AgentInstructions()

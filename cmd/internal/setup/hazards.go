@@ -6,7 +6,7 @@ import (
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
-	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
 )
 
 // Hazard is a setting under which plain git loses or leaks evidence.
@@ -20,7 +20,7 @@ func Hazards(config git.Config) []Hazard {
 			key = "remote." + name + "." + key
 			hazards = append(hazards, Hazard{
 				What: fmt.Sprintf("%s is %s, so %s", key, value, harm),
-				Fix:  fmt.Sprintf("git config --fixed-value --unset-all %s %s", verdict.ShellWord(key), verdict.ShellWord(value)),
+				Fix:  fmt.Sprintf("git config --fixed-value --unset-all %s %s", display.ShellWord(key), display.ShellWord(value)),
 			})
 		}
 		for _, spec := range config.FetchRefspecs(name) {

@@ -19,7 +19,7 @@ func (p *Plan) addPolicy(ctx context.Context) error {
 		return nil
 	}
 	// A branch from before the policy landed must not get a second one.
-	refs, err := git.Refs(ctx, "refs/remotes/*/HEAD", "refs/remotes/*/main", "refs/remotes/*/master", "refs/heads/main", "refs/heads/master")
+	refs, err := git.RefsIn(ctx, "", "refs/remotes/*/HEAD", "refs/remotes/*/main", "refs/remotes/*/master", "refs/heads/main", "refs/heads/master")
 	if err != nil {
 		return err
 	}

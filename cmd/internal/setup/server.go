@@ -3,14 +3,13 @@ package setup
 import (
 	"context"
 	_ "embed"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"example.com/git-twoengines/notes/git"
-	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 const (
@@ -27,10 +26,11 @@ var preReceive string
 // program lies now, since a push arrives without the administrator's PATH.
 func Server(repo *git.Repo) (Options, error) {
 	if repo.Root != "" {
-		return Options{}, errors.New("--server is for the bare repository that people push to\nIn a clone, run git twoengines init --guard")
+		return Options{}, hint.Errorf("--server is for the bare repository that people push to").
+			Next("In a clone, run git twoengines init --guard")
 	}
 	program, err := os.Executable()
-	hook := Hook{Name: "pre-receive", Script: strings.Replace(preReceive, "@FOLDER@", verdict.ShellWord(filepath.Dir(program)), 1)}
+	hook := Hook{Name: "pre-receive", Script: strings.Replace(preReceive, "@FOLDER@", display.ShellWord(filepath.Dir(program)), 1)}
 	return Options{Hooks: []Hook{hook}, Settings: []git.Setting{{Key: serverKey, Value: "true"}}}, err
 }
 
@@ -39,5 +39,6 @@ func (h Hook) Require(ctx context.Context, repo *git.Repo) error {
 	if installed, err := h.Installed(ctx, repo); installed || err != nil {
 		return err
 	}
-	return fmt.Errorf("git runs no %s hook of ours here, so pushes are NOT gated\nSee why above, then run this command again", h.Name)
+	return hint.Errorf("git runs no %s hook of ours here, so pushes are NOT gated", h.Name).
+		Next("See why above, then run this command again")
 }

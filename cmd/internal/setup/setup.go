@@ -10,8 +10,9 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"example.com/git-twoengines/cmd/internal/statefile"
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/notes/state"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 // Plan is a list of changes that are not made yet.
@@ -39,8 +40,9 @@ func (p *Plan) notef(format string, args ...any) {
 // Apply makes the changes, noting each for uninit as it goes.
 func (p *Plan) Apply(ctx context.Context) error {
 	for _, change := range p.Changes {
-		if err := statefile.Update(ctx, manifestPath(p.repo), func(m *manifest) error { return change.apply(ctx, m) }); err != nil {
-			return fmt.Errorf("%s: %w\nThe changes before this one are made; run the command again once that is repaired", change.What, err)
+		if err := state.Update(ctx, manifestPath(p.repo), func(m *manifest) error { return change.apply(ctx, m) }); err != nil {
+			return hint.Errorf("%s: %w", change.What, err).
+				Next("The changes before this one are made; run the command again once that is repaired")
 		}
 	}
 	return nil
@@ -58,7 +60,7 @@ type manifest struct {
 }
 
 func manifestPath(repo *git.Repo) string {
-	return git.StatePath(repo.CommonDir, "init.json")
+	return state.Path(repo.CommonDir, "init.json")
 }
 
 // Options say what Init sets up.
@@ -97,7 +99,7 @@ func Init(ctx context.Context, repo *git.Repo, opts Options) (*Plan, error) {
 
 // Uninit plans to take back what Init did. It never touches evidence.
 func Uninit(ctx context.Context, repo *git.Repo) (*Plan, error) {
-	done, err := statefile.Read[manifest](manifestPath(repo))
+	done, err := state.Read[manifest](manifestPath(repo))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/git-twoengines/cmd/internal/statefile"
-	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/notes/state"
+	"example.com/git-twoengines/verdict/display"
 )
 
 // use is one clone's reliance on a hook that others may run too. A folder beside
@@ -65,7 +65,7 @@ func (m *manifest) handOver(hook string) error {
 	}
 	edit := m.Hooks[at]
 	m.Hooks = slices.Delete(m.Hooks, at, at+1)
-	return statefile.Write(sharedEditPath(hook), edit)
+	return state.Write(sharedEditPath(hook), edit)
 }
 
 // removeHooks takes back the edits of hooks that no other clone relies on, last first.
@@ -112,7 +112,7 @@ func (p *Plan) leaveHook(hook string, done manifest) error {
 		}
 		return nil
 	}
-	edit, err := statefile.Read[hookEdit](sharedEditPath(hook))
+	edit, err := state.Read[hookEdit](sharedEditPath(hook))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -143,7 +143,7 @@ func (p *Plan) keepHook(hook string, others []use) {
 	}
 	for _, u := range others {
 		p.notef("Kept the hook %s for %s, which may have moved. If it was deleted, run uninit again after: rm %s",
-			shown(p.repo, hook), u.Clone, verdict.ShellWord(u.path()))
+			shown(p.repo, hook), u.Clone, display.ShellWord(u.path()))
 	}
 }
 

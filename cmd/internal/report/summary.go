@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -51,9 +52,9 @@ func (d Dossier) Uncovered() (n int) {
 // Headline answers the first question: is everything covered?
 func (d Dossier) Headline() string {
 	if n := d.Uncovered(); n > 0 {
-		return fmt.Sprintf("%d of %s uncovered", n, Count(len(d.Commits), "commit"))
+		return fmt.Sprintf("%d of %s uncovered", n, display.Count(len(d.Commits), "commit"))
 	}
-	headline := Count(len(d.Commits), "commit") + " covered"
+	headline := display.Count(len(d.Commits), "commit") + " covered"
 	if slices.ContainsFunc(d.Commits, func(c Chapter) bool { return len(c.Waivers) > 0 }) {
 		headline += ", with waivers"
 	}
@@ -89,21 +90,11 @@ func (e Entry) Standing() string {
 	}
 }
 
-// unreported stands for a figure that an engine does not give, which is not zero.
-const unreported = "–"
-
 func tokens(n int) string {
 	if n == 0 {
-		return unreported
+		return display.Unreported
 	}
 	return fmt.Sprint(n)
-}
-
-func dollars(usd float64) string {
-	if usd == 0 {
-		return unreported
-	}
-	return fmt.Sprintf("$%.4f", usd)
 }
 
 func when(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 MST") }

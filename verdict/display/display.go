@@ -1,4 +1,5 @@
-package report
+// Package display turns values into text that is safe and plain to show.
+package display
 
 import (
 	"fmt"
@@ -17,18 +18,19 @@ func Line(text string) string { return escape(text, "") }
 // Block is Line for text that may have line breaks and tabs.
 func Block(text string) string { return escape(strings.ReplaceAll(text, "\r\n", "\n"), "\n\t") }
 
-func unsafe(r rune) bool {
+// Unsafe reports whether a terminal would act on the character instead of showing it.
+func Unsafe(r rune) bool {
 	return unicode.IsControl(r) || r >= utf8.RuneSelf && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 func escape(text, allowed string) string {
 	text = strings.ToValidUTF8(text, string(utf8.RuneError))
-	if !strings.ContainsFunc(text, unsafe) {
+	if !strings.ContainsFunc(text, Unsafe) {
 		return text
 	}
 	var safe strings.Builder
 	for _, r := range text {
-		if unsafe(r) && !strings.ContainsRune(allowed, r) {
+		if Unsafe(r) && !strings.ContainsRune(allowed, r) {
 			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
 			safe.WriteRune(r)
@@ -65,13 +67,57 @@ func Took(d time.Duration) string {
 	}
 }
 
+// ShellWord quotes text for a command line that we suggest.
+func ShellWord(text string) string {
+	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./@+~"
+	if text != "" && text[0] != '~' && strings.Trim(text, safe) == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// Span names the range base..commit.
+func Span(base, commit string) string {
+	if base == "" {
+		return "all of " + record.Short(commit)
+	}
+	return record.Short(base) + ".." + record.Short(commit)
+}
+
+// Tag says which engines raised a finding: [BOTH], [CODEX] or [CLAUDE].
+func Tag(f record.Finding) string {
+	if len(f.RaisedBy) > 1 {
+		return "[BOTH]"
+	}
+	return "[" + strings.ToUpper(strings.Join(f.RaisedBy, "")) + "]"
+}
+
+// Place gives a finding's file and line, or "".
+func Place(f record.Finding) string {
+	if f.File != "" && f.Line > 0 {
+		return fmt.Sprintf("%s:%d", f.File, f.Line)
+	}
+	return f.File
+}
+
 // Spent continues a line with the tokens and dollars that an engine reported, if any.
 func Spent(u record.Usage) (text string) {
 	if u.InputTokens+u.OutputTokens > 0 {
 		text = fmt.Sprintf(", %d tokens in, %d out", u.InputTokens, u.OutputTokens)
 	}
 	if u.CostUSD > 0 {
-		text += ", " + dollars(u.CostUSD)
+		text += ", " + Dollars(u.CostUSD)
 	}
 	return text
 }
+
+// Dollars gives a cost.
+func Dollars(usd float64) string {
+	if usd == 0 {
+		return Unreported
+	}
+	return fmt.Sprintf("$%.4f", usd)
+}
+
+// Unreported stands for a figure that an engine does not give, which is not zero.
+const Unreported = "–"

@@ -1,18 +1,15 @@
-// Package statefile keeps small JSON files that several processes share. A
-// reader sees the whole of one version, and writers take turns.
-package statefile
+package state
 
 import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
-	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 // errDamaged marks a file that is not the JSON it should be.
@@ -26,7 +23,7 @@ func Read[T any](path string) (value T, err error) {
 	}
 	if err := json.Unmarshal(data, &value); err != nil {
 		var zero T
-		return zero, fmt.Errorf("%s: %w: %w\nRepair or delete it", path, errDamaged, err)
+		return zero, hint.Errorf("%s: %w: %w", path, errDamaged, err).Next("Repair or delete it")
 	}
 	return value, nil
 }
@@ -34,10 +31,10 @@ func Read[T any](path string) (value T, err error) {
 // Update lets change edit the file's value, the zero value if there is none,
 // and stores it unless change fails. A damaged file is set aside as *.damaged.
 func Update[T any](ctx context.Context, path string, change func(*T) error) error {
-	const patience = 10 * time.Second
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	const lockTimeout = 10 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, lockTimeout)
 	defer cancel()
-	unlock, err := git.TakeTurn(ctx, path+".lock")
+	unlock, err := LockFile(ctx, path+".lock")
 	if err != nil {
 		return err
 	}
@@ -59,7 +56,7 @@ func Update[T any](ctx context.Context, path string, change func(*T) error) erro
 // Write replaces a file that has no other writer.
 func Write(path string, value any) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return git.NotWritable(err)
+		return NotWritable(err)
 	}
 	data, err := json.Marshal(value)
 	if err != nil {
@@ -67,7 +64,7 @@ func Write(path string, value any) error {
 	}
 	// No fsync: this is written around every shell command of an agent.
 	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
-		return git.NotWritable(err)
+		return NotWritable(err)
 	}
 	return os.Rename(path+".new", path)
 }

@@ -9,6 +9,9 @@ import (
 	"strings"
 
 	"github.com/fatih/color"
+
+	"example.com/git-twoengines/verdict/display"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 // Printer writes for a person. A failed write is not reported: the exit code
@@ -38,12 +41,12 @@ func (p Printer) warn(text string) string  { return p.paint(text, color.FgYellow
 func (p Printer) faint(text string) string { return p.paint(text, color.Faint) }
 
 // Heading writes a title.
-func (p Printer) Heading(text string) { p.Printf("%s", p.paint(Line(text), color.Bold)) }
+func (p Printer) Heading(text string) { p.Printf("%s", p.paint(display.Line(text), color.Bold)) }
 
 // Error writes an error's first line as the cause and the rest as hints.
 func (p Printer) Error(err error) {
-	cause, hints, hasHints := strings.Cut(strings.TrimSpace(err.Error()), "\n")
-	p.Printf("%s %s", p.bad("twoengines:"), Line(cause))
+	cause, hints, hasHints := strings.Cut(strings.TrimSpace(hint.Text(err)), "\n")
+	p.Printf("%s %s", p.bad("twoengines:"), display.Line(cause))
 	if hasHints {
 		p.indented("  ", p.advice(hints))
 	}
@@ -57,7 +60,7 @@ func (p Printer) advice(next string) string {
 }
 
 func (p Printer) indented(indent, text string) {
-	for line := range strings.Lines(Block(text)) {
+	for line := range strings.Lines(display.Block(text)) {
 		p.Printf("%s", strings.TrimRight(indent+line, " \n"))
 	}
 }

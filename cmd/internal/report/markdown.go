@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -24,7 +25,7 @@ func Markdown(w io.Writer, d Dossier) error {
 	}
 	for _, u := range d.Costs {
 		m.paragraph("- %s: %s; tokens in: %s; tokens out: %s; cost: %s",
-			codeSpan(u.Engine), Count(u.Calls, "call"), tokens(u.InputTokens), tokens(u.OutputTokens), codeSpan(dollars(u.CostUSD)))
+			codeSpan(u.Engine), display.Count(u.Calls, "call"), tokens(u.InputTokens), tokens(u.OutputTokens), codeSpan(display.Dollars(u.CostUSD)))
 	}
 	_, err := w.Write(bytes.TrimSuffix(m.Bytes(), []byte("\n")))
 	return err
@@ -76,7 +77,7 @@ func (m *markdown) round(round ReviewRound) {
 		m.paragraph("### Round %d: %s%s", r.Review.Round, r.Result, replaced)
 		m.quote(prose(Printer{}.reviewLine(*r)), r.Review.Summary)
 		if unseen := len(r.Review.Binary) + len(r.Review.Excluded) + r.Review.MoreUnseen; unseen > 0 {
-			m.paragraph("The reviewer saw %s by name only: binary, or excluded by the policy.", Count(unseen, "file"))
+			m.paragraph("The reviewer saw %s by name only: binary, or excluded by the policy.", display.Count(unseen, "file"))
 		}
 	}
 	for _, f := range round.Findings {
@@ -87,7 +88,7 @@ func (m *markdown) round(round ReviewRound) {
 func (m *markdown) finding(f Exhibit) {
 	m.paragraph("#### %s %s %s: %s", f.Fate, f.Severity, codeSpan(f.Key), prose(f.Title))
 	if f.File != "" {
-		m.paragraph("At %s", codeSpan(Place(f.Finding)))
+		m.paragraph("At %s", codeSpan(display.Place(f.Finding)))
 	}
 	var source strings.Builder
 	for _, line := range f.Source {
@@ -131,7 +132,7 @@ func (m *markdown) quote(who, said string) {
 
 func (m *markdown) fenced(text string) {
 	fence := "``" + backticks(text)
-	m.paragraph("%stext\n%s\n%[1]s", fence, strings.TrimRight(Block(text), "\n"))
+	m.paragraph("%stext\n%s\n%[1]s", fence, strings.TrimRight(display.Block(text), "\n"))
 }
 
 // backticks is a run that is longer than any in text.
@@ -149,7 +150,7 @@ func backticks(text string) string {
 // codeSpan makes text a Markdown code span.
 func codeSpan(text string) string {
 	fence := backticks(text)
-	if text = Line(text); len(fence) > 1 || text == "" {
+	if text = display.Line(text); len(fence) > 1 || text == "" {
 		text = " " + text + " "
 	}
 	return fence + text + fence
@@ -159,7 +160,7 @@ func codeSpan(text string) string {
 // plain word becomes code: backslashes would not stop a forge from acting on
 // an @name, a #number or an address.
 func prose(text string) string {
-	words := strings.Fields(Line(text))
+	words := strings.Fields(display.Line(text))
 	for i, word := range words {
 		core := strings.TrimRight(strings.TrimLeft(word, `("'`), `.,:;?!"'`)
 		if !strings.Contains(core, "(") {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -26,21 +27,21 @@ type Audit struct {
 func (p Printer) Audit(a Audit) {
 	for _, merge := range a.ForgeMerges {
 		p.Printf("%s forge merge, with the tree of its gated parent %s: %s",
-			p.faint(record.Short(merge.Commit)), record.Short(merge.Landing), Line(merge.Subject))
+			p.faint(record.Short(merge.Commit)), record.Short(merge.Landing), display.Line(merge.Subject))
 	}
 	for _, waiver := range a.Waivers {
 		p.Printf("%s %s", p.faint(record.Short(waiver.Commit)), p.waiverLine(waiver))
 	}
 	for _, notice := range a.Notices {
-		p.Printf("%s %s", p.warn("note:"), Line(notice))
+		p.Printf("%s %s", p.warn("note:"), display.Line(notice))
 	}
 	// Commits that landed share their advice; of those that have not, the newest one's covers the rest.
 	var advice []string
 	advised := false
 	for _, e := range a.Uncovered {
-		p.Printf("%s %s %s", p.faint(record.Short(e.Commit)), p.bad("uncovered"), Line(e.Subject))
+		p.Printf("%s %s %s", p.faint(record.Short(e.Commit)), p.bad("uncovered"), display.Line(e.Subject))
 		for _, problem := range e.Problems {
-			p.Printf("  %s %s", p.bad("-"), Line(problem.What))
+			p.Printf("  %s %s", p.bad("-"), display.Line(problem.What))
 			if (e.Landed || !advised) && !slices.Contains(advice, problem.Next) && len(advice) < mostAdvice {
 				advice = append(advice, problem.Next)
 			}
@@ -48,10 +49,10 @@ func (p Printer) Audit(a Audit) {
 		advised = advised || !e.Landed
 	}
 	if a.OK {
-		p.Printf("%s %s: %s covered by %s%s", p.good("OK"), Line(a.Range), Count(a.Commits, "commit"), Count(a.Landings, "landing"), withWaivers(a.Waivers))
+		p.Printf("%s %s: %s covered by %s%s", p.good("OK"), display.Line(a.Range), display.Count(a.Commits, "commit"), display.Count(a.Landings, "landing"), withWaivers(a.Waivers))
 		return
 	}
-	p.Printf("%s %s: %d of %s uncovered", p.bad("FAILED"), Line(a.Range), len(a.Uncovered), Count(a.Commits, "commit"))
+	p.Printf("%s %s: %d of %s uncovered", p.bad("FAILED"), display.Line(a.Range), len(a.Uncovered), display.Count(a.Commits, "commit"))
 	for _, next := range advice {
 		p.indented("  ", next)
 	}
@@ -71,5 +72,5 @@ func withWaivers(waivers []record.Record) string {
 	if len(waivers) == 0 {
 		return ""
 	}
-	return ", with " + Count(len(waivers), "waiver")
+	return ", with " + display.Count(len(waivers), "waiver")
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+
+	"example.com/git-twoengines/verdict/display"
 )
 
 // JSON writes v for scripts, escaping also the controls that JSON leaves raw.
@@ -17,7 +19,7 @@ func JSON(w io.Writer, v any) error {
 		return err
 	}
 	for _, r := range encoded.String() {
-		if r != '\n' && unsafe(r) {
+		if r != '\n' && display.Unsafe(r) {
 			fmt.Fprintf(&safe, `\u%04x`, r)
 		} else {
 			safe.WriteRune(r)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -149,7 +150,7 @@ func Excerpt(file []byte, line int) []SourceLine {
 			continue
 		}
 		text = bytes.TrimRight(text, "\r\n")
-		excerpt = append(excerpt, SourceLine{Number: number, Text: Clip(string(text), longest, " [cut]")})
+		excerpt = append(excerpt, SourceLine{Number: number, Text: display.Clip(string(text), longest, " [cut]")})
 	}
 	if line < 1 || number < line {
 		return excerpt[:0]

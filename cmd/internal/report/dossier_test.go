@@ -10,9 +10,10 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
-	"example.com/git-twoengines/verdict/report"
 )
 
 // dossierOf has text in every place that a user, a commit or a model fills.
@@ -65,10 +66,10 @@ func TestGivenTextStaysTextInHTML(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := hostileText(t)
 		got := page(t, text)
-		if !slices.Equal(tags.FindAllString(got, -1), want) || report.Block(got) != got {
+		if !slices.Equal(tags.FindAllString(got, -1), want) || display.Block(got) != got {
 			t.Fatalf("%q changed the markup or kept a control character", text)
 		}
-		if !strings.Contains(html.UnescapeString(got), report.Line(text)) {
+		if !strings.Contains(html.UnescapeString(got), display.Line(text)) {
 			t.Fatalf("%q was lost", text)
 		}
 	})
@@ -110,7 +111,7 @@ func TestGivenTextStaysTextInMarkdown(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := text.String()
-		if strings.ContainsAny(outsideCode(got), "<>[]`~_@|\\&/{") || report.Block(got) != got {
+		if strings.ContainsAny(outsideCode(got), "<>[]`~_@|\\&/{") || display.Block(got) != got {
 			t.Fatalf("markup got through:\n%s", got)
 		}
 	})
@@ -138,7 +139,7 @@ func TestGivenTextStaysTextInSARIF(t *testing.T) {
 		}
 		result := log.Runs[0].Results[0]
 		bare := strings.NewReplacer(`\\`, "", `\[`, "", `\]`, "", "{{", "", "}}", "").Replace(result.Message.Text)
-		if strings.ContainsAny(bare, "[]{}") || report.Block(bare) != bare {
+		if strings.ContainsAny(bare, "[]{}") || display.Block(bare) != bare {
 			t.Fatalf("the message %q has a link, a placeholder or a control character", result.Message.Text)
 		}
 		if uri := result.Locations[0].PhysicalLocation.ArtifactLocation.URI; !relative.MatchString(uri) {

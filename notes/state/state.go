@@ -1,4 +1,6 @@
-package git
+// Package state keeps the local state of a clone, which is never shared and holds no
+// evidence: folders, locks, and small JSON files that several processes use.
+package state
 
 import (
 	"context"
@@ -8,16 +10,18 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"example.com/git-twoengines/verdict/hint"
 )
 
-// StatePath names something in a clone's local, never shared state. It creates nothing.
-func StatePath(commonDir string, names ...string) string {
+// Path names something in a clone's local, never shared state. It creates nothing.
+func Path(commonDir string, names ...string) string {
 	return filepath.Join(commonDir, "twoengines", filepath.Join(names...))
 }
 
-// TakeTurn waits for the lock on a file of local state, creating its folder
+// LockFile waits for the lock on a file of local state, creating its folder
 // first. The lock dies with the process.
-func TakeTurn(ctx context.Context, path string) (unlock func(), _ error) {
+func LockFile(ctx context.Context, path string) (unlock func(), _ error) {
 	const retry = 2 * time.Millisecond
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil { // the umask decides
 		return nil, NotWritable(err)
@@ -32,9 +36,9 @@ func TakeTurn(ctx context.Context, path string) (unlock func(), _ error) {
 	return func() { _ = lock.Close() }, nil
 }
 
-// StateDir returns a folder for local, never shared state, creating it first.
-func (r *Repo) StateDir(name string) (string, error) {
-	dir := StatePath(r.CommonDir, name)
+// Dir returns a folder for local, never shared state, creating it first.
+func Dir(commonDir, name string) (string, error) {
+	dir := Path(commonDir, name)
 	if err := os.MkdirAll(dir, 0o777); err != nil { // the umask decides, as for git's own folders
 		return "", NotWritable(err)
 	}
@@ -43,6 +47,6 @@ func (r *Repo) StateDir(name string) (string, error) {
 
 // NotWritable explains a failure to write under the git directory.
 func NotWritable(err error) error {
-	return fmt.Errorf("cannot write in the git directory: %w\n"+
-		"Free some space or make it writable. In Codex's sandbox, add it with --add-dir or approve the command", err)
+	return hint.Errorf("cannot write in the git directory: %w", err).
+		Next("Free some space or make it writable. In Codex's sandbox, add it with --add-dir or approve the command")
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -87,15 +88,15 @@ func (p Printer) Entry(e Entry) error {
 	}
 	result(e.Test, len("PASS"))
 	result(e.Verdict, len("CHANGES"))
-	column(Line(cmp.Or(strings.Join(e.Engines, "+"), "-")), len("claude"), plain)
+	column(display.Line(cmp.Or(strings.Join(e.Engines, "+"), "-")), len("claude"), plain)
 	if len(e.Waivers) > 0 {
 		var waived []string
 		for _, waiver := range e.Waivers {
 			waived = append(waived, waiver.Waiver.Of)
 		}
-		column("[waived: "+Line(strings.Join(waived, ", "))+"]", 0, p.warn)
+		column("[waived: "+display.Line(strings.Join(waived, ", "))+"]", 0, p.warn)
 	}
-	_, err := io.WriteString(p.W, strings.Join(append(line, Line(e.Subject), "\n"), ""))
+	_, err := io.WriteString(p.W, strings.Join(append(line, display.Line(e.Subject), "\n"), ""))
 	return err
 }
 

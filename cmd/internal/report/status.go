@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -36,24 +37,24 @@ type BackgroundRun struct {
 
 // Status writes the branch's standing and, last, what to do next.
 func (p Printer) Status(s Status) {
-	d, branch := s.Decision, Line(cmp.Or(s.Branch, "a detached HEAD"))
+	d, branch := s.Decision, display.Line(cmp.Or(s.Branch, "a detached HEAD"))
 	if d.Landed {
-		p.Printf("On %s, with nothing new for %s.", branch, Line(d.Target))
+		p.Printf("On %s, with nothing new for %s.", branch, display.Line(d.Target))
 	} else {
-		p.Printf("On %s, with %s for %s.", branch, Count(s.Ahead, "new commit"), Line(d.Target))
+		p.Printf("On %s, with %s for %s.", branch, display.Count(s.Ahead, "new commit"), display.Line(d.Target))
 	}
 	if !d.Landed || d.Mergeable {
 		p.Decision(d)
 	} else {
-		p.Printf("%s is on %s without evidence of its own that counts; git twoengines log shows whether any covers it", record.Short(d.Commit), Line(d.Target))
+		p.Printf("%s is on %s without evidence of its own that counts; git twoengines log shows whether any covers it", record.Short(d.Commit), display.Line(d.Target))
 		for _, problem := range d.Problems {
 			if problem.Code == verdict.Dirty {
-				p.Printf("  %s %s", p.bad("-"), Line(problem.What))
+				p.Printf("  %s %s", p.bad("-"), display.Line(problem.What))
 			}
 		}
 	}
 	if s.Unshared > 0 {
-		p.Printf("Not yet shared with %s: %s.", Line(s.Remote), Count(s.Unshared, "record"))
+		p.Printf("Not yet shared with %s: %s.", display.Line(s.Remote), display.Count(s.Unshared, "record"))
 	}
 	if s.Remote != "" && s.NeedsInit {
 		p.Printf("Evidence does not follow git push and git fetch in this clone; to have it follow: git twoengines init")
@@ -62,7 +63,7 @@ func (p Printer) Status(s Status) {
 		p.Printf("The hooks that share evidence are not in effect in this work tree; to put them in place, run here: git twoengines init")
 	}
 	for _, run := range s.Background {
-		p.Printf("Background run on %s, started %s: %s", Line(record.Short(run.Commit)), run.Started.Format("2006-01-02 15:04"), run.State)
+		p.Printf("Background run on %s, started %s: %s", display.Line(record.Short(run.Commit)), run.Started.Format("2006-01-02 15:04"), run.State)
 	}
 	if s.Next != "" {
 		p.indented("", "Next: "+strings.ReplaceAll(p.advice(s.Next), "\n", "\n      "))

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -121,10 +122,10 @@ func sarifFinding(f Located) sarifResult {
 		place.Artifact.URI = strings.ReplaceAll((&url.URL{Path: f.File}).EscapedPath(), ":", "%3A")
 		place.Region.StartLine = max(f.Line, 0)
 	} else if f.File != "" {
-		text += "\n\nAt " + Place(f.Finding)
+		text += "\n\nAt " + display.Place(f.Finding)
 	}
 	if f.Waiver != nil {
-		r.Suppressions = append(r.Suppressions, sarifSuppression{"external", "accepted", Block("Waived by " + f.Waiver.Who + ": " + f.Waiver.Reason)})
+		r.Suppressions = append(r.Suppressions, sarifSuppression{"external", "accepted", display.Block("Waived by " + f.Waiver.Who + ": " + f.Waiver.Reason)})
 	}
 	r.Message, r.Fingerprints.Key = sarifMessage(text), f.Key
 	r.Properties.Commit, r.Properties.Status, r.Properties.RaisedBy = f.Commit, f.Fate, f.RaisedBy
@@ -133,5 +134,5 @@ func sarifFinding(f Located) sarifResult {
 
 // sarifMessage escapes what has meaning even in SARIF's plain text: links and placeholders.
 func sarifMessage(text string) sarifText {
-	return sarifText{strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}").Replace(Block(text))}
+	return sarifText{strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}").Replace(display.Block(text))}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -22,10 +23,10 @@ func HTML(w io.Writer, d Dossier) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"style": func() template.CSS { return template.CSS(pageStyle) },
 		// The template escapes markup; these two make control characters visible.
-		"line": Line, "text": Block,
-		"list":  func(names []string) string { return Line(strings.Join(names, ", ")) },
-		"short": func(id string) string { return Line(record.Short(id)) },
-		"span":  Span, "place": Place, "took": Took, "when": when, "count": Count, "tokens": tokens, "dollars": dollars,
+		"line": display.Line, "text": display.Block,
+		"list":  func(names []string) string { return display.Line(strings.Join(names, ", ")) },
+		"short": func(id string) string { return display.Line(record.Short(id)) },
+		"span":  display.Span, "place": display.Place, "took": display.Took, "when": when, "count": display.Count, "tokens": tokens, "dollars": display.Dollars,
 		"tone": tone,
 	}).Parse(pageTemplate)
 	if err != nil {

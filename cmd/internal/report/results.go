@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -33,10 +34,10 @@ func (p Printer) Job(j Job) {
 	p.indented("  ", j.Run.Why)
 	const mostFiles = 20
 	for _, file := range j.Files[:min(len(j.Files), mostFiles)] {
-		p.Printf("  %s: %s, %s", Line(file.Path), Count(file.Errors, "error"), Count(file.Warnings, "warning"))
+		p.Printf("  %s: %s, %s", display.Line(file.Path), display.Count(file.Errors, "error"), display.Count(file.Warnings, "warning"))
 	}
 	if more := len(j.Files) - mostFiles; more > 0 {
-		p.Printf("  and %s", Count(more, "more file"))
+		p.Printf("  and %s", display.Count(more, "more file"))
 	}
 }
 
@@ -47,7 +48,7 @@ func (p Printer) Tail(j Job) {
 	}
 	p.indented("  | ", j.Tail)
 	if j.Log != "" {
-		p.Printf("  full log: %s", Line(j.Log))
+		p.Printf("  full log: %s", display.Line(j.Log))
 	}
 }
 
@@ -72,7 +73,7 @@ func (p Printer) Review(r Review) {
 	if r.ReportFile == "" {
 		about += fmt.Sprintf(" (builder %s), round %d", strings.Join(r.Details.Builders, ", "), r.Number)
 	}
-	p.Printf("  %s", Line(about))
+	p.Printf("  %s", display.Line(about))
 	p.indented("  ", r.Details.Summary)
 	for _, status := range []verdict.Status{verdict.New, verdict.StillOpen, verdict.Waived, verdict.Fixed} {
 		for _, f := range r.Findings {
@@ -83,23 +84,23 @@ func (p Printer) Review(r Review) {
 	}
 	p.unseen(r.Details)
 	p.usage(r.Details.Usage, r.Details.Took)
-	const patience = 2
-	if r.Stalled >= patience {
+	const stalledRounds = 2
+	if r.Stalled >= stalledRounds {
 		p.Printf("  %s no progress: %d rounds in a row left no fewer findings open. A person should look before another round is paid for.",
 			p.warn("note:"), r.Stalled)
 	}
 	if r.Shortfall != nil {
-		p.Printf("  %s this is not enough to merge: %s", p.warn("note:"), Line(r.Shortfall.What))
+		p.Printf("  %s this is not enough to merge: %s", p.warn("note:"), display.Line(r.Shortfall.What))
 		p.indented("      ", r.Shortfall.Next)
 	}
 	if r.ReportFile != "" {
-		p.Printf("  advice only, not evidence; the report is in %s", Line(r.ReportFile))
+		p.Printf("  advice only, not evidence; the report is in %s", display.Line(r.ReportFile))
 	}
 }
 
 func (p Printer) outcome(f verdict.Outcome) {
 	if f.Status == verdict.Fixed {
-		p.Printf("  %s %s %s", p.good(string(f.Status)), Line(f.Key), findingTitle(f.Finding))
+		p.Printf("  %s %s %s", p.good(string(f.Status)), display.Line(f.Key), findingTitle(f.Finding))
 		return
 	}
 	p.finding(string(f.Status), f.Finding)
@@ -113,10 +114,10 @@ func (p Printer) outcome(f verdict.Outcome) {
 
 func (p Printer) unseen(r record.Review) {
 	if len(r.Binary) > 0 {
-		p.Printf("      binary, listed by name: %s", Line(strings.Join(r.Binary, ", ")))
+		p.Printf("      binary, listed by name: %s", display.Line(strings.Join(r.Binary, ", ")))
 	}
 	if len(r.Excluded) > 0 {
-		p.Printf("      excluded by the policy: %s", Line(strings.Join(r.Excluded, ", ")))
+		p.Printf("      excluded by the policy: %s", display.Line(strings.Join(r.Excluded, ", ")))
 	}
 	if r.MoreUnseen > 0 {
 		p.Printf("      and %d more, named in the full report", r.MoreUnseen)
@@ -125,8 +126,8 @@ func (p Printer) unseen(r record.Review) {
 
 func (p Printer) usage(usage []record.Usage, took time.Duration) {
 	for _, u := range usage {
-		line := strings.TrimSpace(u.Engine+" "+u.Model) + ": " + Count(u.Calls, "call") + ", " + Took(took) + Spent(u)
-		p.Printf("      %s", p.faint(Line(line)))
+		line := strings.TrimSpace(u.Engine+" "+u.Model) + ": " + display.Count(u.Calls, "call") + ", " + display.Took(took) + display.Spent(u)
+		p.Printf("      %s", p.faint(display.Line(line)))
 	}
 }
 
@@ -151,9 +152,9 @@ type Merge struct {
 func (p Printer) Merge(m Merge) {
 	switch commit := record.Short(m.Decision.Commit); {
 	case m.Moved:
-		p.Printf("%s %s is now at %s", p.good("Merged"), Line(m.Branch), commit)
+		p.Printf("%s %s is now at %s", p.good("Merged"), display.Line(m.Branch), commit)
 	case m.Merged:
-		p.Printf("%s already has %s; there is nothing to move", Line(m.Branch), commit)
+		p.Printf("%s already has %s; there is nothing to move", display.Line(m.Branch), commit)
 	}
 }
 
@@ -175,7 +176,7 @@ func (p Printer) Evidence(e Evidence) {
 	p.Printf("\nRecorded on %s:", record.Short(e.Decision.Commit))
 	p.Records(e.Records)
 	for _, line := range e.Unreadable {
-		p.Printf("  %s %s: %s", p.bad("unreadable line"), line.ID, Line(line.Why))
+		p.Printf("  %s %s: %s", p.bad("unreadable line"), line.ID, display.Line(line.Why))
 	}
 	if e.Report != "" {
 		p.Printf("\nFull report:")

@@ -5,12 +5,13 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
 // Decision writes the answer, the evidence that counts and everything that is missing.
 func (p Printer) Decision(d verdict.Decision) {
-	commit, target := record.Short(d.Commit), Line(d.Target)
+	commit, target := record.Short(d.Commit), display.Line(d.Target)
 	switch {
 	case d.Mergeable && d.Landed:
 		p.Printf("%s %s is on %s with the evidence it needed", p.good("OK"), commit, target)
@@ -43,31 +44,31 @@ func (p Printer) Decision(d verdict.Decision) {
 		p.finding("open", finding.Finding)
 	}
 	for _, problem := range d.Problems {
-		p.Printf("  %s %s", p.bad("-"), Line(problem.What))
+		p.Printf("  %s %s", p.bad("-"), display.Line(problem.What))
 		p.indented("      ", p.advice(problem.Next))
 	}
 	for _, notice := range d.Notices {
-		p.Printf("  %s %s", p.warn("note:"), Line(notice))
+		p.Printf("  %s %s", p.warn("note:"), display.Line(notice))
 	}
 }
 
 func (p Printer) result(r record.Record) string { return p.paintResult(r.Result, string(r.Result)) }
 
 func (p Printer) runLine(r record.Record) string {
-	what := Line(r.Run.Name)
+	what := display.Line(r.Run.Name)
 	switch {
 	case r.Result == record.Withdrawn:
 		return fmt.Sprintf("%-6s %s %s", r.Kind, p.result(r), what)
 	case r.Kind == record.KindCheck:
 	case r.Run.Tests > 0:
-		what = Count(r.Run.Tests, "test")
+		what = display.Count(r.Run.Tests, "test")
 	default:
 		what = "uncounted"
 	}
 	if r.Run.Exit != 0 {
 		what += fmt.Sprintf(", exit %d", r.Run.Exit)
 	}
-	return fmt.Sprintf("%-6s %s %s, %s: %s", r.Kind, p.result(r), what, Took(r.Run.Took), Line(r.Run.Command))
+	return fmt.Sprintf("%-6s %s %s, %s: %s", r.Kind, p.result(r), what, display.Took(r.Run.Took), display.Line(r.Run.Command))
 }
 
 func (p Printer) reviewLine(r record.Record) string {
@@ -75,60 +76,36 @@ func (p Printer) reviewLine(r record.Record) string {
 		return "review " + p.result(r)
 	}
 	line := fmt.Sprintf("review %s by %s (builder %s) of %s", p.result(r),
-		Line(strings.Join(r.Review.Engines, " and ")), Line(strings.Join(r.Review.Builders, ", ")), Span(r.Base, r.Commit))
+		display.Line(strings.Join(r.Review.Engines, " and ")), display.Line(strings.Join(r.Review.Builders, ", ")), display.Span(r.Base, r.Commit))
 	if r.Review.Sandbox != "" {
-		line += ", sandbox " + Line(r.Review.Sandbox)
+		line += ", sandbox " + display.Line(r.Review.Sandbox)
 	}
 	return line
-}
-
-// Span names the range base..commit.
-func Span(base, commit string) string {
-	if base == "" {
-		return "all of " + record.Short(commit)
-	}
-	return record.Short(base) + ".." + record.Short(commit)
 }
 
 func (p Printer) waiverLine(r record.Record) string {
-	line := fmt.Sprintf("waiver %s %s by %s", p.result(r), Line(r.Waiver.Of), Line(r.Waiver.Who))
+	line := fmt.Sprintf("waiver %s %s by %s", p.result(r), display.Line(r.Waiver.Of), display.Line(r.Waiver.Who))
 	if r.Waiver.Reason != "" {
-		line += ": " + Line(r.Waiver.Reason)
+		line += ": " + display.Line(r.Waiver.Reason)
 	}
 	return line
-}
-
-// Place gives a finding's file and line, or "".
-func Place(f record.Finding) string {
-	if f.File != "" && f.Line > 0 {
-		return fmt.Sprintf("%s:%d", f.File, f.Line)
-	}
-	return f.File
 }
 
 func findingTitle(f record.Finding) string {
 	title := string(f.Severity)
-	if place := Place(f); place != "" {
+	if place := display.Place(f); place != "" {
 		title += ", " + place
 	}
-	return Line(title + ": " + f.Title)
-}
-
-// Tag says which engines raised a finding: [BOTH], [CODEX] or [CLAUDE].
-func Tag(f record.Finding) string {
-	if len(f.RaisedBy) > 1 {
-		return "[BOTH]"
-	}
-	return "[" + strings.ToUpper(strings.Join(f.RaisedBy, "")) + "]"
+	return display.Line(title + ": " + f.Title)
 }
 
 func (p Printer) finding(status string, f record.Finding) {
-	p.Printf("  %s %s %s %s", p.warn(status), Line(f.Key), Line(Tag(f)), findingTitle(f))
+	p.Printf("  %s %s %s %s", p.warn(status), display.Line(f.Key), display.Line(display.Tag(f)), findingTitle(f))
 	if f.Scenario != f.Title {
 		p.indented("      ", f.Scenario)
 	}
 	if f.ConfirmedBy != "" {
-		p.Printf("      %s confirms it", Line(f.ConfirmedBy))
+		p.Printf("      %s confirms it", display.Line(f.ConfirmedBy))
 	}
 	if f.DisputedBy != "" {
 		p.indented("      ", f.DisputedBy+" disputes it: "+f.Dispute)
@@ -163,9 +140,9 @@ func (p Printer) Records(records []record.Record) {
 		case record.KindWaiver:
 			p.Printf("  %s", p.waiverLine(r))
 		case record.KindBuilt:
-			p.Printf("  built  by %s", Line(r.Builder))
+			p.Printf("  built  by %s", display.Line(r.Builder))
 		}
-		origin := r.Time.Format("2006-01-02 15:04 MST") + ", " + Line(r.By)
+		origin := r.Time.Format("2006-01-02 15:04 MST") + ", " + display.Line(r.By)
 		if r.Signature != "" { // only the decision verifies it
 			origin += ", with signature " + record.Short(r.Signature)
 		}

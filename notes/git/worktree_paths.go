@@ -9,24 +9,24 @@ import (
 	"time"
 )
 
-// Glance is a work tree, found without asking git: an agent hook runs around
+// WorktreePaths is a work tree, found without asking git: an agent hook runs around
 // every shell command, and can afford one process to learn that it has nothing
 // to do. Evidence never rests on it.
-type Glance struct {
+type WorktreePaths struct {
 	Root      string
 	CommonDir string
 	gitDir    string
 }
 
-// GlanceAt finds the nearest folder with a .git, from dir upwards.
-func GlanceAt(dir string) (g Glance, found bool) {
+// FindWorktree finds the nearest folder with a .git, from dir upwards.
+func FindWorktree(dir string) (g WorktreePaths, found bool) {
 	dir, _ = filepath.Abs(dir)
 	dir, err := filepath.EvalSymlinks(dir)
 	for ; err == nil; dir = filepath.Dir(dir) {
 		gitDir := filepath.Join(dir, ".git")
 		if _, err := os.Stat(gitDir); err == nil {
 			gitDir = follow(gitDir, "gitdir: ", gitDir)
-			return Glance{Root: dir, CommonDir: follow(filepath.Join(gitDir, "commondir"), "", gitDir), gitDir: gitDir}, true
+			return WorktreePaths{Root: dir, CommonDir: follow(filepath.Join(gitDir, "commondir"), "", gitDir), gitDir: gitDir}, true
 		}
 		if dir == filepath.Dir(dir) {
 			break
@@ -48,11 +48,11 @@ func follow(file, prefix, otherwise string) string {
 	return filepath.Join(filepath.Dir(file), path)
 }
 
-func (g Glance) headLog() string { return filepath.Join(g.gitDir, "logs", "HEAD") }
+func (g WorktreePaths) headLog() string { return filepath.Join(g.gitDir, "logs", "HEAD") }
 
 // LogEnd returns the size of HEAD's reflog and when it last grew, or zeros if no
 // file holds it. Unlike an entry's own date, no variable sets that time.
-func (g Glance) LogEnd() (size int64, grew time.Time) {
+func (g WorktreePaths) LogEnd() (size int64, grew time.Time) {
 	info, err := os.Stat(g.headLog())
 	if err != nil {
 		return 0, time.Time{}
@@ -61,15 +61,17 @@ func (g Glance) LogEnd() (size int64, grew time.Time) {
 }
 
 // MovesSince counts the entries that HEAD's reflog gained since it had that size.
-func (g Glance) MovesSince(size int64) int {
+func (g WorktreePaths) MovesSince(size int64) int {
 	log, _ := os.ReadFile(g.headLog())
 	return bytes.Count(log[max(0, min(size, int64(len(log)))):], []byte("\n"))
 }
 
 // ReadConfig asks git for the work tree's configuration.
-func (g Glance) ReadConfig(ctx context.Context) (Config, error) {
+func (g WorktreePaths) ReadConfig(ctx context.Context) (Config, error) {
 	return elsewhere(g.Root).readConfig(ctx)
 }
 
 // ReadHead asks git what is checked out there.
-func (g Glance) ReadHead(ctx context.Context) (Head, error) { return elsewhere(g.Root).head(ctx) }
+func (g WorktreePaths) ReadHead(ctx context.Context) (Head, error) {
+	return elsewhere(g.Root).head(ctx)
+}
