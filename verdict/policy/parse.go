@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -35,26 +34,25 @@ func Parse(data []byte) File {
 }
 
 func parse(text string) (Policy, error) {
-	var p Policy
 	if len(text) > maxSize {
-		return p, fmt.Errorf("larger than %d bytes", maxSize)
+		return Policy{}, fmt.Errorf("larger than %d bytes", maxSize)
 	}
-	meta, err := toml.Decode(text, &p)
+	p, meta, err := decode(text)
 	if err != nil {
 		return p, errors.New(strings.TrimPrefix(err.Error(), "toml: "))
 	}
 	unknown := meta.Undecoded()
 	for _, key := range meta.Keys() {
 		// The decoder ignores case, so "Command" would silently override "command".
-		if name := key.String(); name != strings.ToLower(name) {
+		if key.String() != strings.ToLower(key.String()) {
 			unknown = append(unknown, key)
 		}
 	}
 	if len(unknown) > 0 {
 		return p, fmt.Errorf("line %d: unknown key %q; docs/policy.md lists the keys", lineOf(text, unknown[0]), unknown[0].String())
 	}
-	p.Test.Command = strings.TrimSpace(p.Test.Command)
-	for key, value := range map[[2]string]string{{"test", "command"}: p.Test.Command, {"signing", "signers"}: p.Signing.Signers} {
+	needText := map[[2]string]string{{"test", "command"}: p.Test.Command, {"signing", "signers"}: p.Signing.Signers}
+	for key, value := range needText {
 		if meta.IsDefined(key[:]...) && value == "" {
 			return p, fmt.Errorf("line %d: %s is empty; fill it in or remove it", lineOf(text, key[:]), toml.Key(key[:]))
 		}
@@ -63,6 +61,28 @@ func parse(text string) (Policy, error) {
 		return p, errors.New("review.engines is empty, so no review could count; name an engine or remove it")
 	}
 	return p, p.validate()
+}
+
+func decode(text string) (Policy, toml.MetaData, error) {
+	var file struct {
+		Policy
+		Tables []toml.Primitive `toml:"suite"`
+	}
+	meta, err := toml.Decode(text, &file)
+	p := file.Policy
+	p.Test.Command = strings.TrimSpace(p.Test.Command)
+	if err != nil {
+		return p, meta, err
+	}
+	for _, table := range file.Tables {
+		suite := Suite{Test: p.Test.suiteDefaults()}
+		if err := meta.PrimitiveDecode(table, &suite); err != nil {
+			return p, meta, err
+		}
+		suite.Command = strings.TrimSpace(suite.Command)
+		p.Suites = append(p.Suites, suite)
+	}
+	return p, meta, nil
 }
 
 // lineOf finds the line that defines key. The decoder keeps positions to
@@ -85,18 +105,16 @@ func lineOf(text string, key toml.Key) int {
 }
 
 func (p Policy) validate() error {
-	if p.Test.CountRE != "" {
-		if _, err := regexp.Compile(p.Test.CountRE); err != nil {
-			return fmt.Errorf("test.count-re: %w", err)
-		}
+	if err := p.validateSuites(); err != nil {
+		return err
 	}
-	if p.Test.Minimum() < 0 || p.Commits.MaxFileLines < 0 || p.Review.MaxDiffBytes < 0 {
-		return errors.New("min-tests, max-file-lines and max-diff-bytes cannot be negative")
+	if p.Commits.MaxFileLines < 0 || p.Review.MaxDiffBytes < 0 {
+		return errors.New("max-file-lines and max-diff-bytes cannot be negative")
 	}
 	if p.Review.Dual && len(p.Review.Engines) == 1 {
 		return errors.New("review.dual needs two engines, and review.engines names one")
 	}
-	if signers := path.Clean(p.Signing.Signers); path.IsAbs(signers) || strings.HasPrefix(signers, "../") {
+	if leavesRepository(p.Signing.Signers) {
 		return errors.New("signing.signers must be a path inside the repository")
 	}
 	names := []string{CommitsCheck}
@@ -115,13 +133,6 @@ func (p Policy) validate() error {
 	return p.Review.Exclude.validate("review.exclude")
 }
 
-// validate refuses patterns that can match nothing: a check on them would never run.
-func (p Patterns) validate(where string) error {
-	for _, pattern := range p {
-		_, err := path.Match(pattern, "")
-		if err != nil || strings.TrimSpace(pattern) == "" || strings.HasPrefix(pattern, "./") || strings.Contains(pattern, "{") {
-			return fmt.Errorf("%s: %q is not a pattern as in .gitignore, such as \"*.go\" or \"/src/\"", where, pattern)
-		}
-	}
-	return nil
+func leavesRepository(file string) bool {
+	return path.IsAbs(file) || strings.HasPrefix(path.Clean(file), "../")
 }

@@ -3,6 +3,7 @@ package policy
 
 import (
 	"fmt"
+	"path"
 	"strings"
 	"time"
 
@@ -28,9 +29,11 @@ type File struct {
 // command and one accepting engine.
 type Policy struct {
 	Test    Test    `toml:"test"`
+	Suites  []Suite `toml:"-"` // decoded apart, since [test] may give them defaults
 	Checks  []Check `toml:"check"`
 	Commits Commits `toml:"commits"`
 	Review  Review  `toml:"review"`
+	Audit   Audit   `toml:"audit"`
 	Signing Signing `toml:"signing"`
 }
 
@@ -43,6 +46,10 @@ type Test struct {
 	Isolate  bool     `toml:"isolate"`
 	Setup    string   `toml:"setup"`
 	Ratchet  bool     `toml:"ratchet"`
+	Results  []string `toml:"results"` // globs of the JUnit XML files that a run must write
+	Retries  int      `toml:"retries"`
+	Cache    bool     `toml:"cache"` // a tool may replay the results of an earlier run
+	Skip     Patterns `toml:"skip"`  // only under [test]
 }
 
 // Minimum is the fewest tests a run must report.
@@ -87,6 +94,15 @@ type Review struct {
 	Engines      []string `toml:"engines"`
 	Rules        Text     `toml:"rules"`
 	MaxDiffBytes int      `toml:"max-diff-bytes"` // zero means the default
+	Replies      *bool    `toml:"replies"`
+}
+
+// AllowsReplies reports whether a builder may answer a finding.
+func (r Review) AllowsReplies() bool { return r.Replies == nil || *r.Replies }
+
+// Audit says what covers a commit that has landed.
+type Audit struct {
+	Squash bool `toml:"squash"`
 }
 
 // Signing names the OpenSSH allowed_signers file, if evidence must be signed.
@@ -105,6 +121,21 @@ func (p Patterns) Matcher() func(path string) bool {
 	}
 	matcher := gitignore.NewMatcher(parsed)
 	return func(path string) bool { return matcher.Match(strings.Split(path, "/"), false) }
+}
+
+// validate refuses patterns that can match nothing: a check on them would never run.
+func (p Patterns) validate(where string) error {
+	for _, pattern := range p {
+		if !isGlob(pattern) || strings.HasPrefix(pattern, "./") {
+			return fmt.Errorf("%s: %q is not a pattern as in .gitignore, such as \"*.go\" or \"/src/\"", where, pattern)
+		}
+	}
+	return nil
+}
+
+func isGlob(pattern string) bool {
+	_, err := path.Match(pattern, "")
+	return err == nil && strings.TrimSpace(pattern) != "" && !strings.Contains(pattern, "{")
 }
 
 // Duration is a time with its unit, such as "20m".

@@ -16,6 +16,15 @@ make build
 make test"""
 min-tests = 0
 timeout = "90s"
+skip = ["docs/"]
+
+[[suite]]
+name = "web"
+command = """
+npm run build
+npm test"""
+paths = ["web/"]
+results = ["web/junit.xml"]
 
 [[check]]
 name = "vet"
@@ -47,25 +56,92 @@ func TestReadsFilesAsEditorsSaveThem(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"[test]\n\ncomand = 'x'":                          `line 3: unknown key "test.comand"`,
-		"# tests\n[tests]\ncommand = 'x'":                 `line 2: unknown key "tests"`,
-		"[test]\ncommand = 'a'\nCommand = 'b'":            `line 3: unknown key "test.Command"`,
-		"[review]\nexclude = []\npaths = [\n'a',\n]":      `line 3: unknown key "review.paths"`,
-		"[[check]]\nname = 'command'\n[commits]\nname=''": `line 4: unknown key "commits.name"`,
-		"[test]\ncommand = ' '":                           "line 2: test.command is empty",
-		"[test]\ncommand = go test":                       "line 2",
-		"[test]\ntimeout = 90":                            "not a time",
-		"[test]\ncount-re = '('":                          "count-re",
-		"[test]\nmin-tests = -1":                          "negative",
-		"[[check]]\nname = 'a'":                           "needs both",
-		"[[check]]\nname = 'commits'\ncommand = 'x'":      "is taken",
-		"[review]\nexclude = ['*.{js,ts}']":               "not a pattern",
-		"[review]\nengines = []":                          "is empty",
-		"[review]\ndual = true\nengines = ['codex']":      "needs two",
-		"[signing]\nsigners = '../keys'":                  "inside the repository",
+		"[test]\n\ncomand = 'x'":                                             `line 3: unknown key "test.comand"`,
+		"# tests\n[tests]\ncommand = 'x'":                                    `line 2: unknown key "tests"`,
+		"[test]\ncommand = 'a'\nCommand = 'b'":                               `line 3: unknown key "test.Command"`,
+		"[review]\nexclude = []\npaths = [\n'a',\n]":                         `line 3: unknown key "review.paths"`,
+		"[[check]]\nname = 'command'\n[commits]\nname=''":                    `line 4: unknown key "commits.name"`,
+		"[test]\ncommand = ' '":                                              "line 2: test.command is empty",
+		"[test]\ncommand = go test":                                          "line 2",
+		"[test]\ntimeout = 90":                                               "not a time",
+		"[test]\ncount-re = '('":                                             "count-re",
+		"[test]\nmin-tests = -1":                                             "negative",
+		"[[check]]\nname = 'a'":                                              "needs both",
+		"[[check]]\nname = 'commits'\ncommand = 'x'":                         "is taken",
+		"[review]\nexclude = ['*.{js,ts}']":                                  "not a pattern",
+		"[review]\nengines = []":                                             "is empty",
+		"[review]\ndual = true\nengines = ['codex']":                         "needs two",
+		"[test]\nretries = -1":                                               "test.retries",
+		"[test]\nretries = 11":                                               "test.retries",
+		"[test]\nresults = ['../a.xml']":                                     "test.results",
+		"[test]\nskip = ['./docs']":                                          "test.skip",
+		"[[suite]]\nname = 'a'":                                              "needs both",
+		"[suite]\nname = 'a'\ncommand = 'x'":                                 "line 1",
+		"[[suite]]\nname = 'a'\ncommand = 'x'\npath = 'y'":                   `line 4: unknown key "suite.path"`,
+		"[[suite]]\nname = 'a'\ncommand = 'x'\nskip = ['y']":                 "belongs under [test]",
+		"[[suite]]\nname = 'a'\ncommand = 'x'\ncount-re = '('":               `suite "a": count-re`,
+		"suite = [{name = 'a', command = 'x'}, {name = 'a', command = 'y'}]": "is taken",
+		"[signing]\nsigners = '../keys'":                                     "inside the repository",
 	} {
 		if err := policy.Parse([]byte(text)).Err; err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestSuitesTakeDefaultsOnlyFromATestTableWithoutACommand(t *testing.T) {
+	const rest = `
+min-tests = 5
+isolate = true
+results = ["all.xml"]
+skip = ["*.md"]
+[[suite]]
+name = "own"
+command = "a"
+min-tests = 2
+isolate = false
+results = ["own.xml"]
+[[suite]]
+name = "plain"
+command = "b"
+`
+	file := policy.Parse([]byte("[test]" + rest))
+	if file.Err != nil || len(file.AllSuites()) != 2 {
+		t.Fatalf("%+v", file)
+	}
+	own, plain := file.Suites[0], file.Suites[1]
+	if own.Minimum() != 2 || own.Isolate || own.Results[0] != "own.xml" {
+		t.Errorf("a suite's own keys lost: %+v", own)
+	}
+	if plain.Minimum() != 5 || !plain.Isolate || plain.Results[0] != "all.xml" {
+		t.Errorf("the defaults are not those of [test]: %+v", plain)
+	}
+	suites := policy.Parse([]byte("[test]\ncommand = 'c'" + rest)).AllSuites()
+	if len(suites) != 3 || suites[2].Isolate || suites[2].Minimum() != 1 {
+		t.Errorf("beside a test command: %+v", suites)
+	}
+}
+
+func TestSuitesFor(t *testing.T) {
+	const text = `
+test = {skip = ["docs/", "*.md", "*.toml"]}
+suite = [{name = "web", command = "w", paths = ["web/"]}, {name = "api", command = "a", paths = ["api/"]}]
+`
+	file := policy.Parse([]byte(text))
+	for changed, want := range map[string]string{
+		"README.md docs/a.go web/b.md": "",
+		"web/a.js README.md":           "web",
+		"web/a.js api/b.go":            "web api",
+		"web/a.js Makefile":            "web api",
+		policy.FileName:                "web api",
+		"":                             "web api",
+	} {
+		var names []string
+		for _, suite := range file.SuitesFor(func() []string { return strings.Fields(changed) }) {
+			names = append(names, suite.Name)
+		}
+		if got := strings.Join(names, " "); got != want {
+			t.Errorf("%q needs %q, want %q", changed, got, want)
 		}
 	}
 }
