@@ -49,7 +49,8 @@ func (a *Addition) Attach(repo *git.Repo, content []byte) string {
 }
 
 // Files returns the files that put the addition on top of the notes commit
-// tip, keeping every line that is there. It returns none if tip has it all.
+// tip, keeping every line that is there, except that the whole form of a record
+// replaces its wordless form. It returns none if tip has it all.
 func (a *Addition) Files(repo *git.Repo, tip string) ([]git.File, error) {
 	store := At(repo, tip)
 	objects := slices.Sorted(maps.Keys(a.Lines))
@@ -75,11 +76,10 @@ func (a *Addition) Files(repo *git.Repo, tip string) ([]git.File, error) {
 
 	var files []git.File
 	for _, object := range objects {
-		before := slices.Collect(record.Lines(texts[object]))
-		after := slices.Collect(record.Lines(texts[object] + "\n" + strings.Join(a.Lines[object], "\n")))
-		if len(after) == len(before) {
+		if !slices.ContainsFunc(a.Lines[object], lacks(texts[object])) {
 			continue
 		}
+		after := record.Joined(texts[object] + "\n" + strings.Join(a.Lines[object], "\n"))
 		text := strings.Join(after, "\n") + "\n"
 		if len(text) > git.MaxObject {
 			return nil, fmt.Errorf("the note on %s would pass %d bytes; amend the commit to start a new one", record.Short(object), git.MaxObject)
@@ -92,6 +92,11 @@ func (a *Addition) Files(repo *git.Repo, tip string) ([]git.File, error) {
 		}
 	}
 	return files, nil
+}
+
+func lacks(text string) func(line string) bool {
+	held := record.NewLineSet(text)
+	return func(line string) bool { return !held.Has(line) }
 }
 
 const (

@@ -100,7 +100,7 @@ func (c *Case) flaw(review record.Record) *Problem {
 		// They came from the local target, which holds the commit by now.
 		allowed = c.history.Policy(c.Commit).Review.Exclude
 	}
-	switch rules := review.Review.ExcludeRules; {
+	switch rules := review.Review.ExcludeRulesID(); {
 	case !c.trusted(review):
 		return problem(NoReview, signingFix+next, "the review is not signed by a listed key")
 	case len(c.allowedEngines(review)) == 0:
@@ -108,7 +108,7 @@ func (c *Case) flaw(review record.Record) *Problem {
 			strings.Join(review.Review.Engines, " and "), strings.Join(c.Policy.Review.Engines, ", "))
 	case c.unlandedRules(review):
 		return problem(NoReview, next, "the review was made under rules that have not landed on %s", c.Target)
-	case len(rules) > 0 && !slices.Equal(rules, allowed):
+	case rules != "" && rules != record.DigestOf(allowed...):
 		return problem(NoReview, next, "the review left out files under other exclusions than the policy's")
 	}
 	return nil

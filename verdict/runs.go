@@ -48,8 +48,8 @@ func (c *Case) departure(r record.Record) string {
 	}
 	builtIn, _ := c.Policy.Commits.Check()
 	for _, check := range append([]policy.Check{builtIn}, c.Policy.Checks...) {
-		if check.Name == r.Run.Name && check.Command != r.Run.Command {
-			return fmt.Sprintf("its command is %q and the policy's is %q", r.Run.Command, check.Command)
+		if check.Name == r.Run.Name && record.DigestOf(check.Command) != r.Run.CommandID() {
+			return policy.Difference("command", r.Run.Command, r.Run.CommandID(), check.Command)
 		}
 	}
 	if r.Run.Name == policy.CommitsCheck && !c.atOrBeforeMergeBase(r.Base) {
@@ -70,7 +70,7 @@ func (c *Case) runs(job Job) []record.Record {
 // supersedes reports whether run by answers for the earlier one: a narrowed
 // command says nothing about a failure of the full one.
 func (c *Case) supersedes(by, earlier record.Record) bool {
-	return c.departure(by) == "" || c.departure(earlier) != "" && by.Run.Command == earlier.Run.Command
+	return c.departure(by) == "" || c.departure(earlier) != "" && by.Run.CommandID() == earlier.Run.CommandID()
 }
 
 func (c *Case) standingRuns(job Job) []record.Record {
@@ -142,7 +142,8 @@ func (c *Case) countFell(pass record.Record) string {
 	before := 0
 	// Withdrawn passes count too: taking one away must not lower the bar.
 	for _, r := range c.history.Notes(base)[base].Records {
-		if r.Kind == record.KindTest && r.Result == record.Pass && r.Run.Command == pass.Run.Command && r.Run.CountRE == pass.Run.CountRE {
+		if r.Kind == record.KindTest && r.Result == record.Pass &&
+			r.Run.CommandID() == pass.Run.CommandID() && r.Run.CountREID() == pass.Run.CountREID() {
 			before = max(before, r.Run.Tests)
 		}
 	}

@@ -145,25 +145,17 @@ func readGaps(repo *git.Repo, pairs []notePair) (gaps []gap, overfull []string, 
 
 func subtract(object, giving, taking string) (g gap, joinedSize int) {
 	g = gap{object: object, redacted: map[string]bool{}}
-	had := lineSet(taking)
+	had := record.NewLineSet(taking)
 	for line := range record.Lines(taking + giving) {
 		joinedSize += len(line) + 1
 		if id, ok := strings.CutPrefix(line, redactedPrefix); ok {
 			g.redacted[id] = true
 		}
-		if !had[line] {
+		if !had.Has(line) {
 			g.lines = append(g.lines, line)
 		}
 	}
 	return g, joinedSize
-}
-
-func lineSet(text string) map[string]bool {
-	set := map[string]bool{}
-	for line := range record.Lines(text) {
-		set[line] = true
-	}
-	return set
 }
 
 // attach reads attachments into an addition.

@@ -64,18 +64,26 @@ func (t Test) Minimum() int {
 func (t Test) Departure(run record.Run) string {
 	counts := t.Command != "" || t.CountRE != "" || t.MinTests != nil
 	switch {
-	case t.Command != "" && run.Command != t.Command:
-		return fmt.Sprintf("its command is %q and the policy's is %q", run.Command, t.Command)
-	case counts && run.CountRE != t.CountRE:
-		return fmt.Sprintf("its count-re is %q and the policy's is %q", run.CountRE, t.CountRE)
+	case t.Command != "" && run.CommandID() != record.DigestOf(t.Command):
+		return Difference("command", run.Command, run.CommandID(), t.Command)
+	case counts && run.CountREID() != record.DigestOf(t.CountRE):
+		return Difference("count-re", run.CountRE, run.CountREID(), t.CountRE)
 	case counts && run.MinTests != t.Minimum():
 		return fmt.Sprintf("its min-tests is %d and the policy's is %d", run.MinTests, t.Minimum())
 	case t.Isolate && !run.Isolated:
 		return "it ran in place and the policy asks for a private checkout"
-	case run.Isolated && run.Setup != t.Setup:
-		return fmt.Sprintf("its setup is %q and the policy's is %q", run.Setup, t.Setup)
+	case run.Isolated && run.SetupID() != record.DigestOf(t.Setup):
+		return Difference("setup", run.Setup, run.SetupID(), t.Setup)
 	}
 	return ""
+}
+
+// Difference says that a setting of a run is not the policy's. A record may give only the setting's digest.
+func Difference(key, shown string, id record.Digest, wanted string) string {
+	if shown == "" && id != "" {
+		return fmt.Sprintf("its %s is not the policy's, which is %q", key, wanted)
+	}
+	return fmt.Sprintf("its %s is %q and the policy's is %q", key, shown, wanted)
 }
 
 // Check is a cheap command that must pass before any model is asked.

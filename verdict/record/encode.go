@@ -22,12 +22,20 @@ const (
 // Seal fixes the record's stored bytes and gives it its ID. It returns the
 // record as a reader will see it, and fails if a reader could not.
 func Seal(r Record) (Record, error) {
-	var e encoder
+	return SealMasked(r, func(word string) string { return word })
+}
+
+// SealMasked is Seal with each of the record's words passed through mask.
+// Words that decisions compare keep the digests they had.
+func SealMasked(r Record, mask func(string) string) (Record, error) {
+	e := encoder{mask: mask}
 	fmt.Fprintf(&e, "%s %s %s", r.Time.UTC().Format(timeLayout), r.Kind, r.Result)
 	r.fields(&e)
-	r.body, r.version = e.String(), version
-	r.ID = digest(r.body)
-	sealed, err := Parse(r.Line())
+	sealed := Record{version: version, body: e.String(), Signature: r.Signature}
+	err := sealed.decode()
+	if err == nil {
+		sealed, err = Parse(sealed.Line())
+	}
 	if err != nil {
 		return Record{}, fmt.Errorf("encode a %s record: %w", r.Kind, err)
 	}
@@ -35,16 +43,17 @@ func Seal(r Record) (Record, error) {
 }
 
 // Line is a sealed or parsed record as it is stored, without a line break.
-func (r Record) Line() string {
-	if r.Signature == "" {
-		return r.SignedBytes()
-	}
-	return r.body + " id=" + r.ID + " sig=" + r.Signature + " v=" + r.version
-}
+func (r Record) Line() string { return r.line(r.body, r.Signature) }
 
-// SignedBytes is what a signature covers: the stored line without its sig field.
-func (r Record) SignedBytes() string {
-	return r.body + " id=" + r.ID + " v=" + r.version
+// SignedBytes is what a signature covers: the wordless line without its sig field.
+// In format 1 it is the whole line without that field.
+func (r Record) SignedBytes() string { return r.line(r.signed, "") }
+
+func (r Record) line(body, signature string) string {
+	if signature != "" {
+		signature = " sig=" + signature
+	}
+	return body + " id=" + r.ID + signature + " v=" + r.version
 }
 
 func digest(text string) string {
@@ -54,7 +63,51 @@ func digest(text string) string {
 
 type encoder struct {
 	strings.Builder
+	mask func(string) string
 }
+
+func (e *encoder) words() wordCodec { return wordEncoder{e} }
+
+type wordEncoder struct{ *encoder }
+
+func (e wordEncoder) text(key string, v *string) {
+	masked := e.mask(*v)
+	e.encoder.text(key, &masked)
+}
+
+func (e wordEncoder) list(key string, v *[]string) {
+	masked := e.maskEach(*v)
+	e.encoder.list(key, &masked)
+}
+
+func (e *encoder) maskEach(words []string) []string {
+	masked := make([]string, len(words))
+	for i, word := range words {
+		masked[i] = e.mask(word)
+	}
+	return masked
+}
+
+func (e *encoder) compared(key string, v *string, id *storedDigest) {
+	masked := e.mask(*v)
+	e.text(key, &masked)
+	e.putDigest(key, id.of(*v), DigestOf(masked))
+}
+
+func (e *encoder) comparedList(key string, v *[]string, id *storedDigest) {
+	masked := e.maskEach(*v)
+	e.list(key, &masked)
+	e.putDigest(key, id.of(*v...), DigestOf(masked...))
+}
+
+// putDigest leaves out a digest that a reader can work out.
+func (e *encoder) putDigest(key string, actual, shown Digest) {
+	if actual != shown {
+		e.put(key+idSuffix, string(actual))
+	}
+}
+
+func (e *encoder) nonce(v *string) { e.text("nonce", v) }
 
 func (e *encoder) put(key, value string) {
 	if value == "" || strings.ContainsFunc(value, needsQuotes) {

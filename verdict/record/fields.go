@@ -11,6 +11,19 @@ type codec interface {
 	amount(key string, v *float64)
 	flag(key string, v *bool)
 	duration(key string, v *time.Duration)
+
+	// words is for a field that can quote content. No decision may read one.
+	words() wordCodec
+	// compared and comparedList are for words that decisions compare, by their digest.
+	compared(key string, v *string, id *storedDigest)
+	comparedList(key string, v *[]string, id *storedDigest)
+	// nonce comes after all words.
+	nonce(v *string)
+}
+
+type wordCodec interface {
+	text(key string, v *string)
+	list(key string, v *[]string)
 }
 
 // fields visits the fields in their stored order: what a person wants
@@ -20,15 +33,16 @@ func (r *Record) fields(c codec) {
 	c.text("by", &r.By)
 	if r.Kind == KindReview {
 		c.list("finding", &r.Review.Findings)
-		c.text("report", &r.Review.Report)
+		c.words().text("report", &r.Review.Report)
 	}
+	c.list("words-from", &r.WordsFrom)
 	c.text("not-for", &r.NotFor)
 	c.list("replaces", &r.Replaces)
 	c.text("base", &r.Base)
 	c.text("tip", &r.Tip)
 	c.text("tree", &r.Tree)
 	c.text("commit", &r.Commit)
-	c.text("nonce", &r.Nonce)
+	c.nonce(&r.Nonce)
 }
 
 func (r *Run) fields(c codec) {
@@ -36,28 +50,28 @@ func (r *Run) fields(c codec) {
 	c.number("tests", &r.Tests)
 	c.number("exit", &r.Exit)
 	c.duration("took", &r.Took)
-	c.text("command", &r.Command)
-	c.text("why", &r.Why)
-	c.text("count-re", &r.CountRE)
+	c.compared("command", &r.Command, &r.commandID)
+	c.words().text("why", &r.Why)
+	c.compared("count-re", &r.CountRE, &r.countREID)
 	c.number("min-tests", &r.MinTests)
 	c.flag("isolated", &r.Isolated)
-	c.text("setup", &r.Setup)
+	c.compared("setup", &r.Setup, &r.setupID)
 }
 
 func (r *Review) fields(c codec) {
 	c.list("engine", &r.Engines)
 	c.list("builder", &r.Builders)
-	c.text("summary", &r.Summary)
+	c.words().text("summary", &r.Summary)
 	c.number("round", &r.Round)
 	c.number("stalled", &r.Stalled)
 	c.list("fixed", &r.Fixed)
 	c.text("sandbox", &r.Sandbox)
-	c.text("prompt", &r.Prompt)
+	c.words().text("prompt", &r.Prompt)
 	c.flag("own-rules", &r.OwnRules)
-	c.list("binary", &r.Binary)
-	c.list("excluded", &r.Excluded)
+	c.words().list("binary", &r.Binary)
+	c.words().list("excluded", &r.Excluded)
 	c.number("more-unseen", &r.MoreUnseen)
-	c.list("exclude-rule", &r.ExcludeRules)
+	c.comparedList("exclude-rule", &r.ExcludeRules, &r.excludeRulesID)
 	c.duration("took", &r.Took)
 	for _, engine := range r.Engines {
 		r.usageOf(engine).fields(c)
@@ -86,20 +100,20 @@ func (u *Usage) fields(c codec) {
 func (f *Finding) fields(c codec) {
 	c.text("key", &f.Key)
 	c.list("engine", &f.RaisedBy)
-	c.text("file", &f.File)
+	c.compared("file", &f.File, &f.fileID)
 	c.number("line", &f.Line)
-	c.text("title", &f.Title)
-	c.text("scenario", &f.Scenario)
+	c.words().text("title", &f.Title)
+	c.words().text("scenario", &f.Scenario)
 	c.flag("blocks", &f.Blocks)
 	c.text("confirmed-by", &f.ConfirmedBy)
 	c.text("disputed-by", &f.DisputedBy)
-	c.text("dispute", &f.Dispute)
-	c.text("anchor", &f.Anchor)
+	c.words().text("dispute", &f.Dispute)
+	c.words().text("anchor", &f.Anchor)
 }
 
 func (w *Waiver) fields(c codec) {
 	c.text("of", &w.Of)
 	c.text("who", &w.Who)
-	c.text("reason", &w.Reason)
+	c.words().text("reason", &w.Reason)
 	c.text("origin", &w.Origin)
 }

@@ -39,7 +39,7 @@ func ParseNote(object, text string) Note {
 	for line := range Lines(text) {
 		r, err := Parse(line)
 		switch {
-		case err == nil && (r.Commit == object || r.Tree == object && r.FollowsTree()):
+		case err == nil && r.FiledUnder(object):
 			if note.Records == nil {
 				note.Records = make([]Record, 0, usualRecords)
 			}
@@ -55,7 +55,13 @@ func ParseNote(object, text string) Note {
 			note.Unreadable = append(note.Unreadable, Unreadable{ID: digest(line), Why: err.Error(), Newer: errors.Is(err, ErrNewer)})
 		}
 	}
+	note.Records = preferWhole(note.Records)
 	return note
+}
+
+// FiledUnder reports whether the record belongs in the note on object.
+func (r Record) FiledUnder(object string) bool {
+	return r.Commit == object || r.Tree == object && r.FollowsTree()
 }
 
 // LossLine stands in for records on commit that are lost for good. It is

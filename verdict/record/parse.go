@@ -3,7 +3,6 @@ package record
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,26 +33,46 @@ func Parse(line string) (Record, error) {
 	if rest, r.Signature, ok = cutLast(rest, "sig"); ok && !isObjectID(r.Signature) {
 		return Record{}, errors.New("unreadable signature id")
 	}
-	if r.body, r.ID, _ = cutLast(rest, "id"); r.ID != digest(r.body) {
-		return Record{}, errors.New("its text does not match its id")
-	}
-	rest, err := r.parseHead(r.body)
-	if err != nil {
+	var id string
+	r.body, id, _ = cutLast(rest, "id")
+	if err := r.decode(); err != nil {
 		return Record{}, err
 	}
+	if r.ID != id {
+		return Record{}, errors.New("its text does not match its id")
+	}
+	return r, r.validate()
+}
+
+// decode fills in the record from its body, and works out its id.
+func (r *Record) decode() error {
+	rest, err := r.parseHead(r.body)
+	if err != nil {
+		return err
+	}
 	d := decoder{rest: rest}
+	d.public.Grow(len(r.body) + 2*idLength)
+	d.public.WriteString(r.body[:len(r.body)-len(rest)])
 	d.advance()
 	r.fields(&d)
 	if d.err == nil && d.key != "" {
 		d.err = fmt.Errorf("unexpected field %q", d.key)
 	}
 	if d.err != nil {
-		return Record{}, d.err
+		return d.err
 	}
-	if r.Finding != nil {
-		r.Finding.Severity = Severity(r.Result)
+	r.signed, r.hasWords, r.Wordless = d.public.String(), d.private.Len() > 0, d.wordless
+	if r.version == firstVersion {
+		r.signed = r.body
 	}
-	return r, r.validate()
+	r.ID = digest(r.signed)
+	if f := r.Finding; f != nil {
+		f.Severity = Severity(r.Result)
+		if f.File == "" && f.FileID() == DigestOf(MessageFile) {
+			f.File, f.fileID = MessageFile, storedDigest{}
+		}
+	}
+	return nil
 }
 
 // cutLast removes a final " key=value".
@@ -84,7 +103,7 @@ func (r *Record) parseHead(body string) (rest string, err error) {
 
 // validate vouches for the ids, which go on to git's command line.
 func (r *Record) validate() error {
-	optional := []string{r.Base, r.Tip, r.Tree, ""}
+	optional := append([]string{r.Base, r.Tip, r.Tree, ""}, r.WordsFrom...)
 	if r.Review != nil {
 		optional[3] = r.Review.Report
 	}
@@ -106,89 +125,4 @@ func isObjectID(id string) bool {
 		digits += int(hexDigits[id[i]])
 	}
 	return digits == len(id) && (digits == 40 || digits == 64)
-}
-
-// decoder walks " key=value" pairs. key is empty at the end and after an error.
-type decoder struct {
-	key, value string
-	rest       string
-	err        error
-}
-
-// advance moves to the next pair. Keys that start with "x-" are remarks that a
-// later version may add without changing what the record means.
-func (d *decoder) advance() {
-	d.next()
-	for strings.HasPrefix(d.key, "x-") && !strings.Contains(d.key, ".") {
-		d.next()
-	}
-}
-
-func (d *decoder) next() {
-	d.key = ""
-	if d.rest == "" || d.err != nil {
-		return
-	}
-	key, rest, ok := strings.Cut(d.rest[1:], "=")
-	if d.rest[0] != ' ' || !ok || key == "" {
-		d.err = errors.New("unreadable field")
-		return
-	}
-	if strings.HasPrefix(rest, `"`) {
-		quoted, err := strconv.QuotedPrefix(rest)
-		if err != nil {
-			d.err = fmt.Errorf("unreadable value of %q", key)
-			return
-		}
-		d.value, d.err = strconv.Unquote(quoted)
-		d.key, d.rest = key, rest[len(quoted):]
-		return
-	}
-	d.value, _, _ = strings.Cut(rest, " ")
-	d.key, d.rest = key, rest[len(d.value):]
-}
-
-func take[T any](d *decoder, key string, v *T, parse func(string) (T, error)) {
-	if d.key != key {
-		return
-	}
-	var err error
-	if *v, err = parse(d.value); err != nil {
-		d.err = fmt.Errorf("unreadable value of %q", key)
-	}
-	d.advance()
-}
-
-func (d *decoder) text(key string, v *string) {
-	take(d, key, v, func(s string) (string, error) { return s, nil })
-}
-
-func (d *decoder) list(key string, v *[]string) {
-	for d.key == key {
-		*v = append(*v, d.value)
-		d.advance()
-	}
-}
-
-func (d *decoder) number(key string, v *int) { take(d, key, v, strconv.Atoi) }
-
-func (d *decoder) duration(key string, v *time.Duration) { take(d, key, v, time.ParseDuration) }
-
-func (d *decoder) amount(key string, v *float64) {
-	take(d, key, v, func(s string) (float64, error) {
-		amount, err := strconv.ParseFloat(s, 64)
-		if math.IsNaN(amount) || math.IsInf(amount, 0) {
-			return 0, strconv.ErrRange
-		}
-		return amount, err
-	})
-}
-
-func (d *decoder) flag(key string, v *bool) {
-	take(d, key, v, func(s string) (bool, error) {
-		if s != "yes" {
-			return false, strconv.ErrSyntax
-		}
-		return true, nil
-	})
 }

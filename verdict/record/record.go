@@ -43,11 +43,19 @@ type Record struct {
 	NotFor   string   `json:"not_for,omitempty"`  // a branch on whose history it has no bearing
 	Tree     string   `json:"tree,omitempty"`
 	Commit   string   `json:"commit"`
-	Nonce    string   `json:"-"` // tells apart identical runs in one second
+	Nonce    string   `json:"-"` // tells apart identical runs in one second, and salts the digest of the words
+
+	// WordsFrom names the earlier commits whose words this record repeats. The
+	// words go only to a remote that has those commits too.
+	WordsFrom []string `json:"words_from,omitempty"`
+	// Wordless means that this clone has the record only in the form without its words.
+	Wordless bool `json:"wordless,omitempty"`
 
 	ID        string `json:"id"`                  // digest of all the above, set by Seal and Parse
 	Signature string `json:"signature,omitempty"` // id of the blob that holds the signature
 	body      string // the stored bytes before the id
+	signed    string // the bytes that the id covers
+	hasWords  bool
 	version   string
 }
 
@@ -63,6 +71,8 @@ type Run struct {
 	MinTests int           `json:"min_tests"`
 	Setup    string        `json:"setup,omitempty"`
 	Isolated bool          `json:"isolated"`
+
+	commandID, countREID, setupID storedDigest
 }
 
 // Review is one verdict on Base..Commit, from one engine or a cross-checked pair.
@@ -86,6 +96,8 @@ type Review struct {
 	Fixed    []string `json:"fixed,omitempty"`    // keys of earlier findings it was shown and did not raise
 	Findings []string `json:"findings,omitempty"` // record ids, so that a lost line is noticed
 	Report   string   `json:"report,omitempty"`   // id of the blob that holds the full report
+
+	excludeRulesID storedDigest
 }
 
 // Builders that are not engines.
@@ -136,6 +148,8 @@ type Finding struct {
 	ConfirmedBy string   `json:"confirmed_by,omitempty"`
 	DisputedBy  string   `json:"disputed_by,omitempty"`
 	Dispute     string   `json:"dispute,omitempty"` // the disputing engine's reason
+
+	fileID storedDigest
 }
 
 // What a waiver can name besides a finding's key.

@@ -138,13 +138,16 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, body string) {
 		// A mutated line would never get past its id, so it is given the right one.
-		line := body + " id=" + record.Digest(body) + " v=1"
+		line := body + " id=" + record.IDOf(body) + " v=2"
 		r, err := record.Parse(line)
 		if err != nil {
 			return
 		}
 		if r.Line() != line {
 			t.Fatalf("%q is stored again as %q", line, r.Line())
+		}
+		if bare, err := record.Parse(r.WordlessLine()); err != nil || bare.SignedBytes() != r.SignedBytes() {
+			t.Fatalf("%q has the wordless form %q: %v", line, r.WordlessLine(), err)
 		}
 		if again, err := record.Seal(r); err == nil && (again.Kind != r.Kind || again.Result != r.Result || again.Commit != r.Commit) {
 			t.Fatalf("%q changes meaning as %q", line, again.Line())

@@ -61,12 +61,9 @@ func keepsLines(before, after *notes.Store, objects []string) error {
 		return err
 	}
 	for _, object := range objects {
-		kept := map[string]bool{}
-		for line := range record.Lines(has[object]) {
-			kept[line] = true
-		}
+		kept := record.NewLineSet(has[object])
 		for line := range record.Lines(had[object]) {
-			if !kept[line] {
+			if !kept.Has(line) {
 				return refuse(syncFirst, "this push drops evidence on %s: %.80s", record.Short(object), line)
 			}
 		}
