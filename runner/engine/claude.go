@@ -5,10 +5,44 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"example.com/git-twoengines/runner/proc"
 )
+
+// Claude is Claude Code.
+const Claude = "claude"
+
+func claudeCLI() builtIn {
+	return builtIn{
+		name: Claude, npmPackage: "@anthropic-ai/claude-code", rank: 2,
+		addresses: []string{"noreply@anthropic.com", "*claude[bot]@users.noreply.github.com"},
+		inShell: func(getenv func(string) string) bool {
+			return getenv("CLAUDECODE") == "1" || strings.HasPrefix(getenv("AI_AGENT"), "claude-code")
+		},
+		startedHook: func() bool {
+			return os.Getenv("CLAUDE_PLUGIN_ROOT") != "" && os.Getenv("CLAUDE_PID") == strconv.Itoa(os.Getppid())
+		},
+		sessionVariables: []string{"CLAUDE_CODE_SESSION_ID"},
+		shellVariables: []string{
+			"AI_AGENT", "CLAUDECODE", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_ENTRYPOINT",
+			"CLAUDE_CODE_MESSAGING_SOCKET", "CLAUDE_CODE_MESSAGING_TOKEN", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE",
+			"CLAUDE_PID", "CLAUDE_PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR",
+		},
+		open: newClaude, window: claudeWindow, probes: []probe{claudeFlags, claudeLogin},
+	}
+}
+
+func claudeWindow(model string) int {
+	switch {
+	case model == "":
+		return 0 // the default model depends on the user's plan
+	case strings.HasSuffix(model, "[1m]"):
+		return 1_000_000
+	}
+	return 200_000
+}
 
 type claude struct{ Config }
 

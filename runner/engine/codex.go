@@ -13,6 +13,27 @@ import (
 	"example.com/git-twoengines/runner/proc"
 )
 
+// Codex is OpenAI's Codex CLI.
+const Codex = "codex"
+
+const codexNoNetwork = "CODEX_SANDBOX_NETWORK_DISABLED"
+
+func codexCLI() builtIn {
+	return builtIn{
+		name: Codex, npmPackage: "@openai/codex", rank: 1,
+		addresses: []string{"noreply@openai.com", "codex@openai.com", "*codex-connector[bot]@users.noreply.github.com"},
+		inShell: func(getenv func(string) string) bool {
+			return getenv("CODEX_THREAD_ID") != "" || getenv("CODEX_SESSION_ID") != ""
+		},
+		planInTranscript: true,
+		sessionVariables: []string{"CODEX_SESSION_ID", "CODEX_THREAD_ID"},
+		shellVariables:   []string{"CODEX_CI", "CODEX_VERSION", "PLUGIN_DATA", "PLUGIN_ROOT"},
+		open:             newCodex,
+		window:           func(string) int { return 272_000 },
+		probes:           []probe{codexFlags, codexFeatures, codexLogin},
+	}
+}
+
 type codex struct{ Config }
 
 func newCodex(c Config) (Engine, error) {

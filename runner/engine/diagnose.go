@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"slices"
@@ -26,11 +25,12 @@ type Problem struct {
 // Diagnose examines a built-in engine's installation and login without calling
 // a model. It knows of no problem with any other engine.
 func Diagnose(ctx context.Context, name string) []Problem {
-	if name != Claude && name != Codex {
+	cli, known := lookUp(name)
+	if !known {
 		return nil
 	}
 	if !proc.Installed(name) {
-		return []Problem{{What: name + " is not on PATH", Fix: installCommand(name)}}
+		return []Problem{{What: name + " is not on PATH", Fix: cli.installCommand()}}
 	}
 	// Outside the repository, whose agent configuration must not run.
 	dir, remove, err := scratchDir(ctx, probeTimeout)
@@ -38,21 +38,23 @@ func Diagnose(ctx context.Context, name string) []Problem {
 		return []Problem{{What: err.Error(), Fix: "check TMPDIR, and that bash is on PATH"}}
 	}
 	defer remove()
-	cli := prober{name: name, dir: dir}
-	checks := []func(context.Context) []Problem{cli.claudeFlags, cli.claudeLogin}
-	if name == Codex {
-		checks = []func(context.Context) []Problem{cli.codexFlags, cli.codexFeatures, cli.codexLogin}
-	}
-	found := make([][]Problem, len(checks))
+	found := make([][]Problem, len(cli.probes))
 	var running sync.WaitGroup
-	for i, check := range checks {
-		running.Go(func() { found[i] = check(ctx) })
+	for i, check := range cli.probes {
+		running.Go(func() { found[i] = check(ctx, prober{cli, dir}) })
 	}
 	running.Wait()
 	return slices.Concat(found...)
 }
 
-type prober struct{ name, dir string }
+// A probe checks one thing about a CLI.
+type probe func(context.Context, prober) []Problem
+
+// prober runs a CLI in an empty folder.
+type prober struct {
+	builtIn
+	dir string
+}
 
 func (p prober) ask(ctx context.Context, args ...string) (stdout, stderr string, err error) {
 	var out strings.Builder
@@ -68,7 +70,7 @@ func (p prober) offers(ctx context.Context, wanted []string, args ...string) []P
 	if err != nil {
 		return []Problem{{
 			What: failure(p.name+" "+strings.Join(args, " "), err, stderr).Error(),
-			Fix:  "repair what it names, or reinstall: " + installCommand(p.name),
+			Fix:  "repair what it names, or reinstall: " + p.installCommand(),
 		}}
 	}
 	words := strings.Fields(strings.ReplaceAll(out, ",", " "))
@@ -78,7 +80,7 @@ func (p prober) offers(ctx context.Context, wanted []string, args ...string) []P
 	}
 	return []Problem{{
 		What: fmt.Sprintf("this version of %s lacks %s", p.name, strings.Join(missing, ", ")),
-		Fix:  installCommand(p.name),
+		Fix:  p.installCommand(),
 	}}
 }
 
@@ -86,55 +88,6 @@ func longFlags(args []string) []string {
 	flags := slices.DeleteFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "--") })
 	slices.Sort(flags)
 	return slices.Compact(flags)
-}
-
-func (p prober) claudeFlags(ctx context.Context) []Problem {
-	return p.offers(ctx, longFlags(claude{}.args("{}", "")), "--help")
-}
-
-func (p prober) codexFlags(ctx context.Context) []Problem {
-	return p.offers(ctx, longFlags(append(codex{}.args(""), "--output-schema")), "exec", "--help")
-}
-
-func (p prober) codexFeatures(ctx context.Context) []Problem {
-	return p.offers(ctx, codexFeaturesOff(), "features", "list")
-}
-
-func (p prober) claudeLogin(ctx context.Context) []Problem {
-	settings, err := userSettings()
-	if err != nil {
-		return []Problem{{What: err.Error(), Fix: "claude doctor"}}
-	}
-	out, stderr, err := p.ask(ctx, "auth", "status")
-	var status struct {
-		LoggedIn bool `json:"loggedIn"`
-	}
-	if unreadable := json.Unmarshal([]byte(out), &status); unreadable != nil {
-		if err == nil {
-			err = unreadable
-		}
-		return []Problem{{What: failure("claude auth status", err, stderr).Error(), Fix: "claude doctor", Warning: true}}
-	}
-	if !status.LoggedIn {
-		return []Problem{{What: "claude is not logged in", Fix: "claude auth login"}}
-	}
-	if _, chosen := settings.Env["ANTHROPIC_API_KEY"]; chosen {
-		return nil
-	}
-	return billedKey(Claude, "ANTHROPIC_API_KEY")
-}
-
-func (p prober) codexLogin(ctx context.Context) []Problem {
-	if problems := billedKey(Codex, "CODEX_API_KEY"); problems != nil {
-		return problems
-	}
-	if _, _, err := p.ask(ctx, "login", "status"); err != nil {
-		return []Problem{{
-			What: "codex is not logged in, which matters unless its config.toml names another provider",
-			Fix:  "codex login", Warning: true,
-		}}
-	}
-	return nil
 }
 
 // billedKey warns of a key that a non-interactive run prefers to a login.

@@ -22,12 +22,6 @@ import (
 	"example.com/git-twoengines/verdict/record"
 )
 
-// The built-in engines, named after their programs.
-const (
-	Claude = "claude"
-	Codex  = "codex"
-)
-
 const (
 	defaultEffort  = "high" // both CLIs default to less
 	defaultTimeout = 20 * time.Minute
@@ -75,16 +69,15 @@ func New(c Config) (Engine, error) {
 	if err := c.checkLimits(); err != nil {
 		return nil, err
 	}
-	switch {
-	case c.Command != "":
+	if c.Command != "" {
 		return command{c}, nil
-	case c.Name == Claude:
-		return newClaude(c)
-	case c.Name == Codex:
-		return newCodex(c)
 	}
-	return nil, fmt.Errorf("unknown engine %q: use claude or codex, or define it with: git config %s '<shell command>'",
-		c.Name, c.key("command"))
+	cli, known := lookUp(c.Name)
+	if !known {
+		return nil, fmt.Errorf("unknown engine %q: use %s, or define it with: git config %s '<shell command>'",
+			c.Name, Listed(), c.key("command"))
+	}
+	return cli.open(c)
 }
 
 func (c Config) checkLimits() error {
@@ -108,21 +101,16 @@ func (c Config) checkChoice(setting, value string, choices ...string) error {
 // checkCLI reports why a built-in engine cannot run from this shell.
 func (c Config) checkCLI() error {
 	if !proc.Installed(c.Name) {
+		cli, _ := lookUp(c.Name)
 		return hint.Errorf("%s is not on PATH", c.Name).
-			Next("Install it and log in: %s\nOr name another engine with --reviewer. Any command can be one: git config twoengines.engine.<name>.command '<shell command>'", installCommand(c.Name))
+			Next("Install it and log in: %s\nOr name another engine with --reviewer. Any command can be one: "+
+				"git config twoengines.engine.<name>.command '<shell command>'", cli.installCommand())
 	}
 	if os.Getenv(codexNoNetwork) == "1" {
 		return fmt.Errorf("%s cannot reach its model from Codex's sandbox, which has no network: "+
 			"run this command again with escalated permissions, or in a terminal of your own", c.Name)
 	}
 	return nil
-}
-
-func installCommand(name string) string {
-	if name == Claude {
-		return "npm install -g @anthropic-ai/claude-code@latest"
-	}
-	return "npm install -g @openai/codex@latest"
 }
 
 func (c Config) key(setting string) string { return "twoengines.engine." + c.Name + "." + setting }

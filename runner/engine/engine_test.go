@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"example.com/git-twoengines/runner/proc"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 // standIns leaves on PATH only a few tools and the given bash scripts, so that
@@ -61,7 +62,7 @@ func ask(t *testing.T, c Config, req Request) (Reply, error) {
 func wantError(t *testing.T, err error, words ...string) {
 	t.Helper()
 	for _, word := range words {
-		if err == nil || !strings.Contains(err.Error(), word) {
+		if err == nil || !strings.Contains(hint.Text(err), word) {
 			t.Errorf("got %.300v, want an error with %q", err, word)
 		}
 	}

@@ -19,7 +19,7 @@ func engines(ctx context.Context, config git.Config) []Finding {
 			custom = append(custom, name)
 		}
 	}
-	builtIn := slices.DeleteFunc([]string{engine.Claude, engine.Codex}, func(name string) bool { return slices.Contains(custom, name) })
+	builtIn := slices.DeleteFunc(engine.Names(), func(name string) bool { return slices.Contains(custom, name) })
 	canReview := len(custom) > 0 || slices.ContainsFunc(builtIn, proc.Installed)
 
 	found := make([][]Finding, len(builtIn))

@@ -1,0 +1,34 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+)
+
+func claudeFlags(ctx context.Context, p prober) []Problem {
+	return p.offers(ctx, longFlags(claude{}.args("{}", "")), "--help")
+}
+
+func claudeLogin(ctx context.Context, p prober) []Problem {
+	settings, err := userSettings()
+	if err != nil {
+		return []Problem{{What: err.Error(), Fix: "claude doctor"}}
+	}
+	out, stderr, err := p.ask(ctx, "auth", "status")
+	var status struct {
+		LoggedIn bool `json:"loggedIn"`
+	}
+	if unreadable := json.Unmarshal([]byte(out), &status); unreadable != nil {
+		if err == nil {
+			err = unreadable
+		}
+		return []Problem{{What: failure("claude auth status", err, stderr).Error(), Fix: "claude doctor", Warning: true}}
+	}
+	if !status.LoggedIn {
+		return []Problem{{What: "claude is not logged in", Fix: "claude auth login"}}
+	}
+	if _, chosen := settings.Env["ANTHROPIC_API_KEY"]; chosen {
+		return nil
+	}
+	return billedKey(Claude, "ANTHROPIC_API_KEY")
+}

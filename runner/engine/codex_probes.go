@@ -1,0 +1,24 @@
+package engine
+
+import "context"
+
+func codexFlags(ctx context.Context, p prober) []Problem {
+	return p.offers(ctx, longFlags(append(codex{}.args(""), "--output-schema")), "exec", "--help")
+}
+
+func codexFeatures(ctx context.Context, p prober) []Problem {
+	return p.offers(ctx, codexFeaturesOff(), "features", "list")
+}
+
+func codexLogin(ctx context.Context, p prober) []Problem {
+	if problems := billedKey(Codex, "CODEX_API_KEY"); problems != nil {
+		return problems
+	}
+	if _, _, err := p.ask(ctx, "login", "status"); err != nil {
+		return []Problem{{
+			What: "codex is not logged in, which matters unless its config.toml names another provider",
+			Fix:  "codex login", Warning: true,
+		}}
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+)
+
+// builtIns lists the engines that need no setting up, in the order that help shows them.
+func builtIns() []builtIn {
+	return []builtIn{
+		claudeCLI(),
+		codexCLI(),
+	}
+}
+
+// builtIn is all that the program knows about one agent CLI.
+type builtIn struct {
+	name       string // also the name of its program
+	npmPackage string
+	// rank orders the engines that review when the user names none, from 1. Zero leaves it out.
+	rank int
+
+	// addresses are those of its commits and trailers. One that starts with * matches by its end.
+	addresses []string
+	// inShell reports whether this agent started us.
+	inShell func(getenv func(string) string) bool
+	// startedHook reports whether the agent itself, not a command in its shell,
+	// started us. It is nil for an agent whose hooks lack the marks of its shell.
+	startedHook func() bool
+	// planInTranscript is true if only the session's transcript tells a hook of an approved plan.
+	planInTranscript bool
+	sessionVariables []string // hold the id of the agent's session
+	shellVariables   []string // the other variables that tie a child to that session
+
+	open   func(Config) (Engine, error)
+	window func(model string) int // in tokens; zero if it is not known
+	probes []probe
+}
+
+func lookUp(name string) (builtIn, bool) {
+	all := builtIns()
+	i := slices.IndexFunc(all, func(b builtIn) bool { return b.name == name })
+	if i < 0 {
+		return builtIn{}, false
+	}
+	return all[i], true
+}
+
+func namesOf(all []builtIn, keep func(builtIn) bool) (names []string) {
+	for _, b := range all {
+		if keep(b) {
+			names = append(names, b.name)
+		}
+	}
+	return names
+}
+
+// Names lists the built-in engines.
+func Names() []string { return namesOf(builtIns(), func(builtIn) bool { return true }) }
+
+// Listed is Names for a message, with commas.
+func Listed() string { return strings.Join(Names(), ", ") }
+
+// IsBuiltIn reports whether an engine of that name needs no setting up.
+func IsBuiltIn(name string) bool { return slices.Contains(Names(), name) }
+
+// Defaults lists the engines that review when the user names none, best first.
+func Defaults() []string {
+	all := builtIns()
+	slices.SortStableFunc(all, func(a, b builtIn) int { return a.rank - b.rank })
+	return namesOf(all, func(b builtIn) bool { return b.rank > 0 })
+}
+
+// ByAddress returns the engine that commits under an e-mail address. A person
+// can be called Claude, so the name beside the address says nothing.
+func ByAddress(address string) (name string, found bool) {
+	address = strings.ToLower(address)
+	for _, b := range builtIns() {
+		for _, known := range b.addresses {
+			end, anyStart := strings.CutPrefix(known, "*")
+			if address == known || anyStart && strings.HasSuffix(address, end) {
+				return b.name, true
+			}
+		}
+	}
+	return "", false
+}
+
+// PlanInTranscript reports whether a hook of that agent must read the session's
+// transcript to learn of an approved plan.
+func PlanInTranscript(name string) bool {
+	b, _ := lookUp(name)
+	return b.planInTranscript
+}
+
+func (b builtIn) installCommand() string { return "npm install -g " + b.npmPackage + "@latest" }
