@@ -3,7 +3,7 @@ LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 # Property tests try the same cases on every run.
 export RAPID_SEED ?= 1
 
-.PHONY: bench build demo test race fuzz soak test-new-git e2e lint install uninstall cross dist
+.PHONY: hook-tools bench build demo test race fuzz soak test-new-git e2e lint install uninstall cross dist
 
 PLATFORMS := $(foreach os,linux darwin windows,$(os)-amd64 $(os)-arm64)
 
@@ -57,6 +57,15 @@ test-new-git: .tools/git/bin/git
 # Programs from conda-forge. Without micromamba, link your own as .tools/gh/bin/gh.
 .tools/gh:
 	micromamba create -q -y -p "$(CURDIR)/$@" --override-channels -c conda-forge gh=2.102.0
+
+# The scripts with Git LFS and the hook managers skip without these.
+hook-tools: .tools/hook-managers .tools/husky
+
+.tools/hook-managers:
+	micromamba create -q -y -p "$(CURDIR)/$@" --override-channels -c conda-forge git-lfs=3.7.1 lefthook=2.1.4 pre-commit=4.7.0
+
+.tools/husky:
+	npm install --prefix $@ --no-audit --no-fund husky@9.1.7
 
 .tools/openssh:
 	micromamba create -q -y -p "$(CURDIR)/$@" --override-channels -c conda-forge openssh

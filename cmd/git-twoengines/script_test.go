@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -60,6 +61,8 @@ func scriptEnv(work string) ([]string, error) {
 		"HOME=" + home,
 		"PATH=" + helpers + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"SOURCE=" + filepath.Join(helpers, "../../../.."),
+		"HOOK_TOOLS=" + filepath.Join(helpers, "../../../../.tools/hook-managers/bin") + string(os.PathListSeparator) +
+			filepath.Join(helpers, "../../../../.tools/husky/node_modules/.bin"),
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_CEILING_DIRECTORIES=" + filepath.Dir(work),
 		"GATE_CMD=echo fine",
@@ -84,6 +87,19 @@ func condition(name string) (bool, error) {
 	case "bash-completion":
 		_, err := os.Stat("/usr/share/bash-completion/bash_completion")
 		return err == nil, nil
+	case "config-hooks": // git 2.54 and later
+		out, err := exec.CommandContext(context.Background(), "git", "help", "--config").Output()
+		return strings.Contains(string(out), "\nhook."), err
+	case "hook-tools":
+		var missing error
+		for _, program := range []string{"hook-managers/bin/lefthook", "husky/node_modules/.bin/husky"} {
+			_, err := os.Stat("../../.tools/" + program)
+			missing = errors.Join(missing, err)
+		}
+		if missing != nil && os.Getenv("NEED_HOOK_TOOLS") != "" {
+			return false, fmt.Errorf("NEED_HOOK_TOOLS is set: %w", missing)
+		}
+		return missing == nil, nil
 	case "mounts":
 		out, err := exec.CommandContext(context.Background(), "testdata/bin/with-mounts", "mount", "-t", "tmpfs", "probe", "testdata").CombinedOutput()
 		if err != nil && os.Getenv("NEED_MOUNTS") != "" {

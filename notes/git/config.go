@@ -23,13 +23,17 @@ func (s site) readConfig(ctx context.Context) (Config, error) {
 	out, err := s.ask(ctx, "config", "--list", "-z")
 	var config Config
 	for _, entry := range split(out, "\x00") {
-		key, value, hasValue := strings.Cut(entry, "\n")
-		if !hasValue {
-			value = "true"
-		}
-		config = append(config, Setting{Key: key, Value: value})
+		config = append(config, parseSetting(entry))
 	}
 	return config, err
+}
+
+func parseSetting(entry string) Setting {
+	key, value, hasValue := strings.Cut(entry, "\n")
+	if !hasValue {
+		value = "true"
+	}
+	return Setting{Key: key, Value: value}
 }
 
 // Get returns the last value of key, or "" if it has none.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/git-twoengines/notes"
+	"example.com/git-twoengines/notes/checkout"
 	"example.com/git-twoengines/notes/state"
 )
 
@@ -44,7 +45,7 @@ func (g *Gate) createDated(folder, pattern string) (*os.File, error) {
 
 // ensureWritable finds out before costly work that its result could not be stored.
 func (g *Gate) ensureWritable(ctx context.Context) error {
-	g.Repo.TidyCheckouts()
+	checkout.Tidy(g.Repo)
 	return notes.Ready(ctx, g.Repo)
 }
 

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/git-twoengines/notes/checkout"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/hint"
@@ -40,11 +41,11 @@ func (g *Gate) inPlace() bool {
 func (g *Gate) openWorkspace(ctx context.Context, private bool) (*workspace, error) {
 	w := &workspace{dir: g.Repo.Root, commit: g.Question.Commit, tree: g.Repo, private: private || !g.inPlace(), release: func() {}}
 	if w.private {
-		checkout, err := g.Repo.PrivateCheckout(ctx, w.commit)
+		private, err := checkout.Open(ctx, g.Repo, w.commit)
 		if err != nil {
 			return nil, err
 		}
-		w.dir, w.tree, w.release = checkout.Dir, checkout, checkout.Release
+		w.dir, w.tree, w.release = private.Dir, private, private.Release
 	}
 	var problem *verdict.Problem
 	if w.before, problem = inspect(ctx, w.tree); problem != nil {

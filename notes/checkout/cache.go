@@ -1,42 +1,51 @@
-package git
+package checkout
 
 import (
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict/hint"
 )
 
 // ownerFile names the git directory that a folder of checkouts belongs to.
 const ownerFile = "repository"
 
-// checkoutsDir returns the folder for this repository's private checkouts. It
+// cacheDir names the folder for this repository's private checkouts. It
 // lies outside the work tree, since many tools search parent folders and would
 // find the user's ignored files, and outside .git, where Jest sees no tests.
-func (r *Repo) checkoutsDir() (string, error) {
+func cacheDir(repo *git.Repo) (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", noCache(err)
 	}
-	all := filepath.Join(cache, "git-twoengines")
-	dir := filepath.Join(all, r.cacheName())
+	return filepath.Join(cache, "git-twoengines", cacheName(repo)), nil
+}
+
+func makeCacheDir(repo *git.Repo) (string, error) {
+	dir, err := cacheDir(repo)
+	if err != nil {
+		return "", err
+	}
 	if !isDir(dir) {
-		removeOrphans(all)
+		removeOrphans(filepath.Dir(dir))
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", noCache(err)
 	}
-	if owner := filepath.Join(dir, ownerFile); !exists(owner) {
-		if err := os.WriteFile(owner, []byte(r.CommonDir), 0o600); err != nil {
+	owner := filepath.Join(dir, ownerFile)
+	if !exists(owner) {
+		if err := os.WriteFile(owner, []byte(repo.CommonDir), 0o600); err != nil {
 			return "", noCache(err)
 		}
 	}
 	return filepath.EvalSymlinks(dir)
 }
 
-func (r *Repo) cacheName() string { return r.HashObject("blob", []byte(r.CommonDir))[:16] }
+func cacheName(repo *git.Repo) string { return repo.HashObject("blob", []byte(repo.CommonDir))[:16] }
 
 func noCache(err error) error {
 	return hint.Errorf("a private checkout needs the cache folder: %w", err).
@@ -47,7 +56,8 @@ func removeOrphans(all string) {
 	entries, _ := os.ReadDir(all)
 	for _, entry := range entries {
 		dir := filepath.Join(all, entry.Name())
-		if owner, _ := os.ReadFile(filepath.Join(dir, ownerFile)); len(owner) > 0 && !exists(string(owner)) {
+		owner, _ := os.ReadFile(filepath.Join(dir, ownerFile))
+		if len(owner) > 0 && !exists(string(owner)) {
 			_ = removeTree(dir)
 		}
 	}
@@ -67,4 +77,23 @@ func removeTree(dir string) error {
 		return nil
 	})
 	return os.RemoveAll(dir)
+}
+
+// removeAllBut empties a folder, if there is one, except for the named entries.
+func removeAllBut(dir string, keep ...string) error {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		if !slices.Contains(keep, entry.Name()) {
+			err = errors.Join(err, removeTree(filepath.Join(dir, entry.Name())))
+		}
+	}
+	return err
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
