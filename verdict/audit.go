@@ -3,6 +3,7 @@ package verdict
 import (
 	"slices"
 
+	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -129,12 +130,11 @@ func (a *Audit) mergedLanding(merge Commit) (*Decision, error) {
 	return nil, nil
 }
 
-const tooLate = "git twoengines sync --fetch-only brings evidence that this clone lacks; a run after landing does not count"
-
 func (a *Audit) explain(commit Commit, j Judgement) []Problem {
-	next := tooLate
+	q := a.question(commit.ID)
+	next := advice.FetchEvidence
 	if !j.Landed {
-		next = (&Case{Question: a.question(commit.ID)}).command("run")
+		next = advice.Run
 	}
 	copied := a.history.Notes(commit.ID)[commit.ID].Copied
 	var p *Problem
@@ -145,20 +145,20 @@ func (a *Audit) explain(commit Commit, j Judgement) []Problem {
 		problems := slices.Clone(j.Own.Problems)
 		for i := range problems {
 			if problems[i].Code != BadRange && problems[i].Code != NewerEvidence {
-				problems[i].Next = next
+				problems[i].Next = next.On(q.Subject)
 			}
 		}
 		return problems
 	case j.Own != nil && len(a.history.Notes(commit.ID)[commit.ID].Unreadable) > 0:
-		p = problem(Unreadable, "git twoengines show "+record.Short(commit.ID), "its evidence cannot be read")
+		p = q.problem(Unreadable, advice.Show, "its evidence cannot be read")
 	case j.Own != nil:
-		p = problem(NoEvidence, next, "its evidence names no tip of %s that it builds on: it was recorded after landing, or %[1]s had moved on", a.today.Target)
+		p = q.problem(NoEvidence, next, "its evidence names no tip of %s that it builds on: it was recorded after landing, or %[1]s had moved on", a.today.Target)
 	case len(copied) > 0:
-		p = problem(NoEvidence, next, "its notes were copied from %s by an amend or rebase, and count only there", record.Short(copied[0]))
+		p = q.problem(NoEvidence, next, "its notes were copied from %s by an amend or rebase, and count only there", record.Short(copied[0]))
 	case len(commit.Parents) > 1:
-		p = problem(NoEvidence, next, "this merge has no evidence, and does not just repeat a landing that contains its other parent")
+		p = q.problem(NoEvidence, next, "this merge has no evidence, and does not just repeat a landing that contains its other parent")
 	default:
-		p = problem(NoEvidence, next, "it has no evidence, and no landing covers it")
+		p = q.problem(NoEvidence, next, "it has no evidence, and no landing covers it")
 	}
 	return []Problem{*p}
 }

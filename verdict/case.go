@@ -3,6 +3,7 @@ package verdict
 import (
 	"slices"
 
+	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
 )
@@ -13,16 +14,13 @@ type Question struct {
 	Tip    string // the landed tip; empty if the target does not exist yet
 	Local  string // the local target branch, if it exists
 
-	// Unfetched names the remote if this clone leaves the target out of its
-	// fetches, so that an empty Tip does not mean a first push.
-	Unfetched string
+	// Unfetched means that this clone leaves the target out of its fetches,
+	// so that an empty Tip does not mean a first push.
+	Unfetched bool
 	// Unpublished means that the commit is the tip of a target that no remote has.
 	Unpublished bool
 
-	// For messages and the commands they suggest.
-	Target string
-	Rev    string // empty if the commit is checked out
-	Flags  string // such as "--into release"
+	advice.Subject
 }
 
 // PolicySource says whose rules judge a commit.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
 )
@@ -23,9 +24,9 @@ func (c *Case) allowedEngines(review record.Record) []string {
 	})
 }
 
-// coverage finds out which commits of a case are accepted. Findings on the
+// Coverage finds out which commits of a case are accepted. Findings on the
 // case's own commit are not its concern: they block by themselves.
-type coverage struct {
+type Coverage struct {
 	*Case
 	waivers []record.Record
 	known   map[string]accepted
@@ -46,11 +47,12 @@ func (a *accepted) chain() (reviews []record.Record) {
 	return reviews
 }
 
-func (c *Case) coverage() *coverage {
-	return &coverage{Case: c, waivers: c.standingWaivers(c.waivers()), known: map[string]accepted{}}
+// Coverage returns the case's reviews.
+func (c *Case) Coverage() *Coverage {
+	return &Coverage{Case: c, waivers: c.standingWaivers(c.waivers()), known: map[string]accepted{}}
 }
 
-func (c *coverage) of(commit string) accepted {
+func (c *Coverage) of(commit string) accepted {
 	result, ok := c.known[commit]
 	if !ok {
 		result = c.judge(commit)
@@ -59,11 +61,11 @@ func (c *coverage) of(commit string) accepted {
 	return result
 }
 
-func (c *coverage) judge(commit string) accepted {
-	next := c.command("review")
-	whyNot := problem(NoReview, next, "no review is recorded")
+func (c *Coverage) judge(commit string) accepted {
+	next := advice.Review
+	whyNot := c.problem(NoReview, next, "no review is recorded")
 	if len(c.records(commit, record.KindReview)) > 0 {
-		whyNot = problem(NoReview, next, "the ACCEPT was withdrawn by a later review that gave no verdict")
+		whyNot = c.problem(NoReview, next, "the ACCEPT was withdrawn by a later review that gave no verdict")
 	}
 	if commit != c.Commit && c.blocked(commit) {
 		return accepted{whyNot: whyNot}
@@ -88,13 +90,13 @@ func (c *coverage) judge(commit string) accepted {
 	return accepted{whyNot: whyNot}
 }
 
-func (c *coverage) blocked(commit string) bool {
+func (c *Coverage) blocked(commit string) bool {
 	return slices.ContainsFunc(c.blocking(c.inRange[commit]), func(f record.Finding) bool { return waiverOf(c.waivers, f.Key) == nil })
 }
 
 // flaw says why a review cannot count, whatever it covers.
-func (c *Case) flaw(review record.Record) *Problem {
-	next := c.command("review")
+func (c *Coverage) flaw(review record.Record) *Problem {
+	next := advice.Review
 	allowed := c.Policy.Review.Exclude
 	if c.Source == OwnPolicy {
 		// They came from the local target, which holds the commit by now.
@@ -102,21 +104,21 @@ func (c *Case) flaw(review record.Record) *Problem {
 	}
 	switch rules := review.Review.ExcludeRulesID(); {
 	case !c.trusted(review):
-		return problem(NoReview, signingFix+next, "the review is not signed by a listed key")
+		return c.problem(NoReview, next.Signing(), "the review is not signed by a listed key")
 	case len(c.allowedEngines(review)) == 0:
-		return problem(NoReview, next, "the review is by %s, and the policy takes only %s",
+		return c.problem(NoReview, next, "the review is by %s, and the policy takes only %s",
 			strings.Join(review.Review.Engines, " and "), strings.Join(c.Policy.Review.Engines, ", "))
 	case c.unlandedRules(review):
-		return problem(NoReview, next, "the review was made under rules that have not landed on %s", c.Target)
+		return c.problem(NoReview, next, "the review was made under rules that have not landed on %s", c.Target)
 	case rules != "" && rules != record.DigestOf(allowed...):
-		return problem(NoReview, next, "the review left out files under other exclusions than the policy's")
+		return c.problem(NoReview, next, "the review left out files under other exclusions than the policy's")
 	}
 	return nil
 }
 
 // unlandedRules reports whether the range itself wrote the reviewer's rules: under
 // a waiver that no longer stands, or as the target of a stacked branch (rule 10).
-func (c *Case) unlandedRules(review record.Record) bool {
+func (c *Coverage) unlandedRules(review record.Record) bool {
 	if review.Review.OwnRules {
 		return waiverOf(c.standingWaivers(c.records(review.Commit, record.KindWaiver)), record.WaivePolicy) == nil
 	}
@@ -128,7 +130,7 @@ func (c *Case) unlandedRules(review record.Record) bool {
 }
 
 // lacksEngine says what reviews of one range lack: each builder's work needs an engine other than itself.
-func (c *Case) lacksEngine(reviews []record.Record) *Problem {
+func (c *Coverage) lacksEngine(reviews []record.Record) *Problem {
 	var engines, builders []string
 	for _, review := range reviews {
 		engines, builders = append(engines, c.allowedEngines(review)...), append(builders, review.Review.Builders...)
@@ -139,19 +141,19 @@ func (c *Case) lacksEngine(reviews []record.Record) *Problem {
 	}
 	switch {
 	case c.Policy.Review.Dual:
-		return problem(NoReview, c.command("review")+" --dual", "only %s reviewed, and the policy asks for two engines", engines[0])
+		return c.problem(NoReview, advice.ReviewDual, "only %s reviewed, and the policy asks for two engines", engines[0])
 	case slices.Contains(builders, engines[0]):
-		return problem(NoReview, c.command("review"), "only %s reviewed, and it wrote some of these commits", engines[0])
+		return c.problem(NoReview, advice.Review, "only %s reviewed, and it wrote some of these commits", engines[0])
 	}
 	return nil
 }
 
 // leadsTo reports whether everything before base is accounted for, so that a
 // review of base..commit completes the picture (rule 5).
-func (c *coverage) leadsTo(base, commit string) accepted {
+func (c *Coverage) leadsTo(base, commit string) accepted {
 	mergeBase := c.MergeBase()
 	refuse := func(format string, args ...any) accepted {
-		return accepted{whyNot: problem(NotCovered, c.command("review"), "the review starts at %s, %s", describeBase(base), fmt.Sprintf(format, args...))}
+		return accepted{whyNot: c.problem(NotCovered, advice.Review, "the review starts at %s, %s", describeBase(base), fmt.Sprintf(format, args...))}
 	}
 	_, inRange := c.inRange[base]
 	switch {
@@ -178,7 +180,7 @@ func (c *coverage) leadsTo(base, commit string) accepted {
 }
 
 // containsMergeBase answers for the whole range at once: a chain of reviews asks at every link.
-func (c *coverage) containsMergeBase(commit string) bool {
+func (c *Coverage) containsMergeBase(commit string) bool {
 	if c.onBase == nil {
 		c.onBase = make(map[string]bool, len(c.Commits)+1)
 		c.onBase[c.MergeBase()] = true
@@ -198,10 +200,9 @@ func describeBase(base string) string {
 
 // NearestAccepted returns the newest commit before the case's own from which
 // a review may start; the merge base if no later one is accepted.
-func (c *Case) NearestAccepted() string {
-	coverage := c.coverage()
+func (c *Coverage) NearestAccepted() string {
 	for _, commit := range c.Commits {
-		if len(c.notes[commit.ID].Records) > 0 && commit.ID != c.Commit && coverage.leadsTo(commit.ID, c.Commit).whyNot == nil {
+		if len(c.notes[commit.ID].Records) > 0 && commit.ID != c.Commit && c.leadsTo(commit.ID, c.Commit).whyNot == nil {
 			return commit.ID
 		}
 	}
@@ -210,21 +211,21 @@ func (c *Case) NearestAccepted() string {
 
 // WouldNotCover says why an ACCEPT from base by these engines would not be
 // enough, even with the reviews that stand, or returns nil.
-func (c *Case) WouldNotCover(base string, engines, builders []string) *Problem {
+func (c *Coverage) WouldNotCover(base string, engines, builders []string) *Problem {
 	reviews := only(c.standingReviews(c.Commit), func(r record.Record) bool { return r.Base == base && c.flaw(r) == nil })
 	planned := record.Record{Review: &record.Review{Engines: engines, Builders: builders}}
 	if lacks := c.lacksEngine(append(reviews, planned)); lacks != nil {
 		return lacks
 	}
-	return c.coverage().leadsTo(base, c.Commit).whyNot
+	return c.leadsTo(base, c.Commit).whyNot
 }
 
 // Accepts lists the standing reviews of the commit that a new review by the
 // given engines takes away from whoever ran them. A review that is one half of
 // a pair still waiting for its other half is spared.
-func (c *Case) Accepts(engines []string) []record.Record {
+func (c *Coverage) Accepts(engines []string) []record.Record {
 	reviews := c.standingReviews(c.Commit)
-	blocked := c.coverage().blocked(c.Commit)
+	blocked := c.blocked(c.Commit)
 	usable := only(reviews, func(r record.Record) bool { return c.flaw(r) == nil })
 	waiting := len(engines) > 0 && len(usable) > 0 && c.lacksEngine(usable) != nil
 	return only(reviews, func(r record.Record) bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -75,8 +76,9 @@ func decideLanded(h History, q Question) (Decision, error) {
 			continue
 		}
 		then := q
-		if then.Tip, then.Local = tip, tip; q.Unpublished && tip != "" {
-			then.Flags = strings.TrimSpace(q.Flags + " --base " + record.Short(tip))
+		then.Tip, then.Local = tip, tip
+		if q.Unpublished && tip != "" {
+			then.Base = record.Short(tip)
 		}
 		for _, earlier := range stackedOn(h, tip) {
 			if !slices.Contains(tips, earlier) {
@@ -89,18 +91,18 @@ func decideLanded(h History, q Question) (Decision, error) {
 	}
 	if best.Covers == nil {
 		best = Decision{Commit: q.Commit, Target: q.Target, Policy: NoPolicy}
-		next := "git twoengines audit <range> shows whether a later landing covers it; for new work, commit on a branch"
+		next := advice.AuditOrBranch
 		if q.Unpublished {
-			next = "commit on a branch, or name the last commit that needs no review: git twoengines run --base <commit>"
+			next = advice.UseBranchOrBase
 		}
-		best.Refuse(problem(BadRange, next,
+		best.Refuse(q.problem(BadRange, next,
 			"%s is already on %s, so the range is empty, and it has no review from before it landed", record.Short(q.Commit), q.Target))
 	}
 	best.Landed = true
 	if best.Mergeable && slices.ContainsFunc(records, func(r record.Record) bool {
 		return (r.Result == record.Fail || r.Result == record.ChangesRequired) && r.Tip != "" && r.Tip != best.Tip && h.IsAncestor(q.Commit, r.Tip)
 	}) {
-		best.Notices = append(best.Notices, "a run after it landed went against it; see git twoengines show "+record.Short(q.Commit))
+		best.Notices = append(best.Notices, "a test or review failed after this commit was merged; see git twoengines show "+record.Short(q.Commit))
 	}
 	return finish(h, best)
 }
@@ -160,14 +162,15 @@ func (c *Case) decide() Decision {
 		d.Waivers = append(d.Waivers, *waiver)
 	}
 	for _, check := range c.Checks() {
-		pass, p := c.Passed(CheckJob(check.Name))
-		if d.Refuse(p); pass != nil {
+		pass, p := c.Runs().Passed(CheckJob(check.Name))
+		d.Refuse(p)
+		if pass != nil {
 			d.Checks = append(d.Checks, *pass)
 		}
 	}
-	c.decideTests(&d)
-	c.decideFindings(&d)
-	c.decideReview(&d)
+	d.decideTests(c)
+	d.decideFindings(c)
+	d.decideReview(c)
 	if d.Has(NoTests, NoCheck, NoReview) {
 		d.Notices = append(d.Notices, c.signersNotices()...)
 	}
@@ -187,34 +190,34 @@ func (c *Case) unreadableProblem() *Problem {
 	lines := c.unreadable()
 	switch {
 	case slices.ContainsFunc(lines, func(line record.Unreadable) bool { return line.Newer }):
-		return problem(NewerEvidence, "upgrade git twoengines", "some of the evidence was %v", record.ErrNewer)
+		return c.problem(NewerEvidence, advice.Upgrade, "some of the evidence was %v", record.ErrNewer)
 	case slices.ContainsFunc(lines, record.Unreadable.Lasting):
-		return problem(Unreadable, "remove it with git notes --ref=twoengines, here and on the remote, or start afresh on a new commit",
+		return c.problem(Unreadable, advice.RemoveNote,
 			"%s", lines[slices.IndexFunc(lines, record.Unreadable.Lasting)].Why)
 	case len(lines) > 0:
-		return problem(Unreadable, "a new test run and a new review replace it: "+c.command("run"),
+		return c.problem(Unreadable, advice.Redo,
 			"a line of the evidence cannot be read (%s)", lines[0].Why)
 	}
 	return nil
 }
 
-func (c *Case) decideTests(d *Decision) {
-	pass, p := c.Passed(Tests())
-	if d.Refuse(p); pass == nil {
+func (d *Decision) decideTests(c *Case) {
+	pass, p := c.Runs().Passed(Tests())
+	d.Refuse(p)
+	if pass == nil {
 		return
 	}
 	d.Test = pass
-	switch fell := c.countFell(*pass); {
+	switch fell := c.Runs().countFell(*pass); {
 	case fell == "":
 	case c.Policy.Test.Ratchet && c.Source != WaivedPolicy:
-		d.Refuse(problem(FewerTests, "restore the tests; if they are meant to go, a person can run: "+
-			c.command("waive policy --reason '<why>'"), "%s", fell))
+		d.Refuse(c.problem(FewerTests, advice.RestoreTests, "%s", fell))
 	default:
 		d.Notices = append(d.Notices, fell)
 	}
 }
 
-func (c *Case) decideFindings(d *Decision) {
+func (d *Decision) decideFindings(c *Case) {
 	d.Findings = c.Findings()
 	var pinned, earlier []string
 	for _, finding := range d.Findings {
@@ -228,17 +231,17 @@ func (c *Case) decideFindings(d *Decision) {
 		}
 	}
 	if len(pinned) > 0 {
-		d.Refuse(problem(OpenFindings, "fix the code and commit, then: "+c.command("run"),
+		d.Refuse(c.problem(OpenFindings, advice.FixAndRun,
 			"CHANGES REQUIRED: this content has open findings (%s)", strings.Join(pinned, ", ")))
 	}
 	if len(earlier) > 0 {
-		d.Refuse(problem(NoReview, c.command("review"),
+		d.Refuse(c.problem(NoReview, advice.Review,
 			"no review has checked whether the findings on earlier commits are fixed (%s)", strings.Join(earlier, ", ")))
 	}
 }
 
-func (c *Case) decideReview(d *Decision) {
-	coverage := c.coverage()
+func (d *Decision) decideReview(c *Case) {
+	coverage := c.Coverage()
 	result := coverage.of(c.Commit)
 	d.Reviews = result.chain()
 	if result.whyNot == nil {

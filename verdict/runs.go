@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
 )
@@ -41,8 +42,14 @@ func (c *Case) Checks() []policy.Check {
 	return checks
 }
 
+// Runs judges the test and check runs of a case.
+type Runs struct{ *Case }
+
+// Runs returns the case's tests and checks.
+func (c *Case) Runs() Runs { return Runs{c} }
+
 // departure says how a run differs from what the policy asks of its job, or "".
-func (c *Case) departure(r record.Record) string {
+func (c Runs) departure(r record.Record) string {
 	if r.Kind == record.KindTest {
 		return c.Policy.Test.Departure(*r.Run)
 	}
@@ -63,24 +70,24 @@ func (c *Case) atOrBeforeMergeBase(base string) bool {
 	return base == mergeBase || base == "" || mergeBase != "" && c.history.IsAncestor(base, mergeBase)
 }
 
-func (c *Case) runs(job Job) []record.Record {
+func (c Runs) runs(job Job) []record.Record {
 	return only(c.records(c.Commit, job.Kind), func(r record.Record) bool { return r.Run.Name == job.Name })
 }
 
 // supersedes reports whether run by answers for the earlier one: a narrowed
 // command says nothing about a failure of the full one.
-func (c *Case) supersedes(by, earlier record.Record) bool {
+func (c Runs) supersedes(by, earlier record.Record) bool {
 	return c.departure(by) == "" || c.departure(earlier) != "" && by.Run.CommandID() == earlier.Run.CommandID()
 }
 
-func (c *Case) standingRuns(job Job) []record.Record {
+func (c Runs) standingRuns(job Job) []record.Record {
 	return standing(c.runs(job), func(by, failure record.Record) bool {
 		return by.Result != record.Withdrawn && c.supersedes(by, failure) && c.trusted(by)
 	})
 }
 
 // Replaced lists the ids that a finished run names as seen and superseded.
-func (c *Case) Replaced(run record.Record) []string {
+func (c Runs) Replaced(run record.Record) []string {
 	if c.Landed() && c.Tip != c.Commit {
 		return nil
 	}
@@ -94,17 +101,17 @@ func (c *Case) Replaced(run record.Record) []string {
 }
 
 // Passes lists the standing passes of a job, whether or not they count.
-func (c *Case) Passes(job Job) []record.Record {
+func (c Runs) Passes(job Job) []record.Record {
 	return only(c.standingRuns(job), record.Record.Favourable)
 }
 
 // Passed returns the pass that counts for the job, or why there is none.
-func (c *Case) Passed(job Job) (*record.Record, *Problem) {
-	failed, missing, next := TestsFailed, NoTests, c.command("test")
+func (c Runs) Passed(job Job) (*record.Record, *Problem) {
+	failed, missing, next := TestsFailed, NoTests, advice.Test
 	if job.Kind == record.KindCheck {
-		failed, missing, next = CheckFailed, NoCheck, c.command("run")
+		failed, missing, next = CheckFailed, NoCheck, advice.Run
 	} else if c.Policy.Test.Command == "" {
-		next += " --command '<your test command>'"
+		next = advice.NameTest
 	}
 	runs := c.standingRuns(job)
 	if failure := latest(only(runs, func(r record.Record) bool { return r.Result == record.Fail })); failure != nil {
@@ -112,11 +119,12 @@ func (c *Case) Passed(job Job) (*record.Record, *Problem) {
 		if why == "" {
 			why = fmt.Sprintf("exit %d", failure.Run.Exit)
 		}
-		advice := "fix the code and commit, or try again: "
-		if notFound := 127; failure.Run.Exit == notFound {
-			advice = "the shell did not find a command; correct or install it, then: "
+		const notFound = 127
+		after := next.Fixing()
+		if failure.Run.Exit == notFound {
+			after = next.Installing()
 		}
-		return nil, problem(failed, advice+next, "%s failed for %s (%s)", job, failure.By, why)
+		return nil, c.problem(failed, after, "%s failed for %s (%s)", job, failure.By, why)
 	}
 	conforming := only(runs, func(r record.Record) bool { return c.departure(r) == "" })
 	if pass := latest(only(conforming, c.trusted)); pass != nil {
@@ -124,17 +132,17 @@ func (c *Case) Passed(job Job) (*record.Record, *Problem) {
 	}
 	switch {
 	case len(conforming) > 0:
-		return nil, problem(missing, signingFix+next, "the pass of %s is not signed by a listed key", job)
+		return nil, c.problem(missing, next.Signing(), "the pass of %s is not signed by a listed key", job)
 	case len(runs) > 0:
-		return nil, problem(missing, next, "the pass of %s does not count: %s", job, c.departure(*latest(runs)))
+		return nil, c.problem(missing, next, "the pass of %s does not count: %s", job, c.departure(*latest(runs)))
 	case len(c.runs(job)) > 0:
-		return nil, problem(missing, next, "the pass of %s was withdrawn by a later run that did not finish", job)
+		return nil, c.problem(missing, next, "the pass of %s was withdrawn by a later run that did not finish", job)
 	}
-	return nil, problem(missing, next, "no pass of %s is recorded", job)
+	return nil, c.problem(missing, next, "no pass of %s is recorded", job)
 }
 
 // countFell says so if the pass ran fewer tests than the merge base's did.
-func (c *Case) countFell(pass record.Record) string {
+func (c Runs) countFell(pass record.Record) string {
 	base := c.MergeBase()
 	if base == "" {
 		return ""

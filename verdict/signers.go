@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -60,7 +61,7 @@ func (c *Case) signersProblem() *Problem {
 	if !c.asksForSignatures(c.Commit) || listsKeys(c.history.Signers(c.Commit)) {
 		return nil
 	}
-	return problem(BadPolicy, "commit that file with a line for each key: <email> <contents of the .pub file>",
+	return c.problem(BadPolicy, advice.ListSigners,
 		"the policy's signers file %s is missing or lists no key, so nothing could land after this commit",
 		c.history.Policy(c.Commit).Signing.Signers)
 }

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
 )
@@ -32,7 +33,7 @@ func newWorld(t *rapid.T) *world {
 func (w *world) head() int { return len(w.trees) - 1 }
 
 func (w *world) question(n int) verdict.Question {
-	return verdict.Question{Commit: commitID(n), Tip: commitID(0), Local: commitID(0), Target: "main"}
+	return verdict.Question{Commit: commitID(n), Tip: commitID(0), Local: commitID(0), Subject: advice.Subject{Target: "main"}}
 }
 
 func (w *world) open(n int) *verdict.Case { return verdict.Open(w, w.question(n)) }
@@ -66,7 +67,7 @@ func (w *world) add(n int, r record.Record) record.Record {
 // test records a run that saw what the case had.
 func (w *world) test(saw *verdict.Case, result record.Result) {
 	r := record.Record{Kind: record.KindTest, Result: result, Run: &record.Run{Command: "t"}}
-	r.Replaces = saw.Replaced(r)
+	r.Replaces = saw.Runs().Replaced(r)
 	w.add(w.head(), r)
 }
 

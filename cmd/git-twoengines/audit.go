@@ -5,6 +5,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/audit"
 	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/report"
 )
 
 type auditCmd struct {
@@ -14,18 +15,18 @@ type auditCmd struct {
 }
 
 func (c *auditCmd) Run(ctx context.Context, ui *console.Console) error {
-	survey, err := audit.Open(ctx, ui, c.Into, c.Range)
+	commits, err := audit.Open(ctx, ui, c.Into, c.Range)
 	if err != nil {
 		return err
 	}
-	defer survey.Close()
-	result, err := survey.Audit()
+	defer commits.Close()
+	result, err := commits.Audit()
 	if err != nil {
 		return err
 	}
 	if err := c.page(ctx, ui, result, func() {
 		out, flush := ui.Buffered()
-		out.Audit(result)
+		report.Audit(out, result)
 		_ = flush() // the exit code carries the result
 	}); err != nil || result.OK {
 		return err

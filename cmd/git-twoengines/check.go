@@ -5,6 +5,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/cmd/internal/setup"
 	"example.com/git-twoengines/verdict"
 )
@@ -25,11 +26,11 @@ func (c *checkCmd) Run(ctx context.Context, ui *console.Console) error {
 	if err != nil {
 		return err
 	}
-	if err := c.print(ui, decision, func() { ui.Out.Decision(decision) }); err != nil || decision.Mergeable {
+	if err := c.print(ui, decision, func() { report.Decision(ui.Out, decision) }); err != nil || decision.Mergeable {
 		return err
 	}
 	// A clone brings no notes, so a teammate's gated branch looks untested.
-	if c.Rev != "" && decision.Has(verdict.NoTests) && g.Target.Tracking != "" && g.Repo.Config.Get(setup.ShareKey) == "" {
+	if c.Rev != "" && decision.Has(verdict.NoTests) && g.Target().Tracking != "" && g.Repo().Config.Get(setup.ShareKey) == "" {
 		ui.Notef("If it was gated in another clone, fetch the evidence: git twoengines sync --fetch-only")
 	}
 	return exitNo

@@ -10,6 +10,7 @@ import (
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/manual"
+	"example.com/git-twoengines/cmd/internal/reviewing"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/engine"
 	"example.com/git-twoengines/verdict/record"
@@ -35,7 +36,7 @@ type completeCmd struct {
 // Run knows the values of the predictor tag. A source that fails has nothing
 // to offer: TAB is no place for an error.
 func (c *completeCmd) Run(ctx context.Context, ui *console.Console, parser *kong.Kong) error {
-	lines, err := manual.Complete(parser, map[string]manual.Source{
+	lines := manual.Complete(parser.Model.Node, map[string]manual.Source{
 		"branch":  func(string) manual.Choices { return refChoices(ctx, "", "refs/heads/") },
 		"rev":     func(typed string) manual.Choices { return revChoices(ctx, typed) },
 		"remote":  func(string) manual.Choices { return remoteChoices(ctx) },
@@ -44,12 +45,12 @@ func (c *completeCmd) Run(ctx context.Context, ui *console.Console, parser *kong
 		"builder": func(string) manual.Choices {
 			return manual.Choices{engine.Claude: "", engine.Codex: "", record.Human: ""}
 		},
-		"command": func(string) manual.Choices { return commandChoices(parser.Model.Node) },
+		"command": func(string) manual.Choices { return manual.Subcommands(parser.Model.Node) },
 	}, c.Words)
 	for _, line := range lines {
 		ui.Out.Printf("%s", line)
 	}
-	return err
+	return nil
 }
 
 // revChoices also completes the far end of a range.
@@ -95,19 +96,9 @@ func findingChoices(ctx context.Context) manual.Choices {
 		return choices
 	}
 	defer g.Close()
-	open, _ := g.OpenFindings(ctx)
+	open, _ := reviewing.OpenFindings(ctx, g)
 	for _, finding := range open {
 		choices[finding.Key] = finding.Title
-	}
-	return choices
-}
-
-func commandChoices(root *kong.Node) manual.Choices {
-	choices := manual.Choices{}
-	for _, command := range root.Children {
-		if !command.Hidden {
-			choices[command.Name] = command.Help
-		}
 	}
 	return choices
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/reviewing"
 )
 
 type intoFlag struct {
@@ -43,8 +44,8 @@ type reviewFlags struct {
 	Prompt   string `placeholder:"FILE" env:"REVIEW_PROMPT" help:"A file of instructions to use in place of the built-in ones."`
 }
 
-func (f reviewFlags) options() gate.ReviewOptions {
-	return gate.ReviewOptions{
+func (f reviewFlags) options() reviewing.Options {
+	return reviewing.Options{
 		Builder: f.Builder, Reviewer: f.Reviewer, Dual: f.Dual, Model: f.Model,
 		Effort: f.Effort, Budget: f.Budget, Timeout: f.Timeout, Prompt: f.Prompt,
 	}

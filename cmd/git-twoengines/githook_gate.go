@@ -7,6 +7,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/cmd/internal/server"
 	"example.com/git-twoengines/cmd/internal/setup"
 	"example.com/git-twoengines/notes/git"
@@ -38,7 +39,7 @@ func guard(ctx context.Context, ui *console.Console, repo *git.Repo, updates []g
 // withDecision shows the decision behind a refused push, ahead of the error itself.
 func withDecision(ui *console.Console, err error) error {
 	if refusal, ok := errors.AsType[*server.Refusal](err); ok && refusal.Decision != nil {
-		ui.Err.Decision(*refusal.Decision)
+		report.Decision(ui.Err, *refusal.Decision)
 	}
 	return err
 }

@@ -14,7 +14,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		top, _, _ := strings.Cut(path, "/")
 		return slices.Index(layers, top)
 	}
-	soleUser := map[string]string{"os/exec": "runner/proc", "github.com/fatih/color": "cmd/internal/report"}
+	soleUser := map[string]string{"os/exec": "runner/proc", "github.com/fatih/color": "cmd/internal/console"}
 	impure := []string{"os", "net", "net/http", "syscall", "math/rand", "math/rand/v2", "crypto/rand"}
 
 	out, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()

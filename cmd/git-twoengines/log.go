@@ -17,21 +17,21 @@ type logCmd struct {
 }
 
 func (c *logCmd) Run(ctx context.Context, ui *console.Console) error {
-	survey, err := audit.Open(ctx, ui, c.Into, c.Range)
+	commits, err := audit.Open(ctx, ui, c.Into, c.Range)
 	if err != nil {
 		return err
 	}
-	defer survey.Close()
+	defer commits.Close()
 	if !c.JSON {
 		return ui.Page(ctx, func() error {
 			out, flush := ui.Buffered()
-			return cmp.Or(survey.Log(int(c.MaxCount), out.Entry), flush())
+			return cmp.Or(commits.Log(int(c.MaxCount), func(e audit.Entry) error { return report.Entry(out, e) }), flush())
 		})
 	}
 	out, flush := ui.Buffered()
 	// After a failure the array stays open, so that no script takes it for the whole range.
 	list := report.JSONList{W: out.W}
-	if err = survey.Log(int(c.MaxCount), func(e report.Entry) error { return list.Add(e) }); err == nil {
+	if err = commits.Log(int(c.MaxCount), func(e audit.Entry) error { return list.Add(e) }); err == nil {
 		err = list.End()
 	}
 	return cmp.Or(err, flush())

@@ -17,7 +17,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"example.com/git-twoengines/cmd/internal/console"
-	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/pipeline"
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/engine"
 	"example.com/git-twoengines/verdict/hint"
@@ -96,8 +97,8 @@ func run(args []string) int {
 		err = hint.Errorf("this is not a git repository").
 			Next("Change to one, or try it in a throwaway one: git twoengines demo")
 	}
-	ui.Err.Error(err)
-	if errors.Is(err, gate.ErrFixed) {
+	report.Error(ui.Err, err)
+	if errors.Is(err, pipeline.ErrFixed) {
 		return int(exitMustChange)
 	}
 	return int(exitNo)

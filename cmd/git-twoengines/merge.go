@@ -5,6 +5,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/report"
 )
 
 type mergeCmd struct {
@@ -27,8 +28,8 @@ func (c *mergeCmd) Run(ctx context.Context, ui *console.Console) error {
 		return err
 	}
 	if err := c.print(ui, merge, func() {
-		ui.Out.Decision(merge.Decision)
-		ui.Out.Merge(merge)
+		report.Decision(ui.Out, merge.Decision)
+		report.Merge(ui.Out, merge)
 	}); err != nil || merge.Merged {
 		return err
 	}

@@ -37,8 +37,8 @@ func (c *prCmd) Run(ctx context.Context, ui *console.Console) error {
 	return err
 }
 
-func (c *prCmd) show(out report.Printer, result pr.Result) {
-	out.Decision(result.Decision)
+func (c *prCmd) show(out console.Printer, result pr.Result) {
+	report.Decision(out, result.Decision)
 	if result.Created {
 		out.Printf("Opened %s", display.Line(result.URL))
 	} else if result.Number != 0 {

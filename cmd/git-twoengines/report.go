@@ -23,13 +23,13 @@ type reportCmd struct {
 }
 
 func (c *reportCmd) Run(ctx context.Context, ui *console.Console) error {
-	dossier, err := c.gather(ctx, ui)
+	evidence, err := c.gather(ctx, ui)
 	if err != nil {
 		return err
 	}
 	// Made whole first, so that a failure leaves an earlier file as it was.
 	var text bytes.Buffer
-	if err := c.writer()(&text, dossier); err != nil {
+	if err := c.writer()(&text, evidence); err != nil {
 		return err
 	}
 	if c.Output == "" || c.Output == "-" {
@@ -43,35 +43,35 @@ func (c *reportCmd) Run(ctx context.Context, ui *console.Console) error {
 	return nil
 }
 
-func (c *reportCmd) gather(ctx context.Context, ui *console.Console) (report.Dossier, error) {
-	survey, err := audit.Open(ctx, ui, c.Into, c.Range)
+func (c *reportCmd) gather(ctx context.Context, ui *console.Console) (audit.RangeReport, error) {
+	commits, err := audit.Open(ctx, ui, c.Into, c.Range)
 	if err != nil {
-		return report.Dossier{}, err
+		return audit.RangeReport{}, err
 	}
-	defer survey.Close()
+	defer commits.Close()
 	if len(c.Range) == 0 {
-		if err := survey.NarrowToBranch(); err != nil {
-			return report.Dossier{}, err
+		if err := commits.NarrowToBranch(); err != nil {
+			return audit.RangeReport{}, err
 		}
 	}
-	dossier, err := survey.Dossier()
+	evidence, err := commits.RangeReport()
 	if err != nil {
-		return dossier, err
+		return evidence, err
 	}
-	if dossier.Sessions, err = survey.Timelines(dossier.Commits); err != nil {
+	if evidence.Sessions, err = commits.Timelines(evidence.Commits); err != nil {
 		ui.Notef("the report leaves out sessions that cannot be read: %v", err)
 	}
-	return dossier, nil
+	return evidence, nil
 }
 
-func (c *reportCmd) writer() func(io.Writer, report.Dossier) error {
+func (c *reportCmd) writer() func(io.Writer, audit.RangeReport) error {
 	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(c.Output), "."))
 	if c.Format != nil {
 		format = *c.Format
 	}
 	switch {
 	case c.JSON:
-		return func(w io.Writer, d report.Dossier) error { return report.JSON(w, d) }
+		return func(w io.Writer, d audit.RangeReport) error { return report.JSON(w, d) }
 	case format == "html" || format == "htm":
 		return report.HTML
 	case format == "sarif":

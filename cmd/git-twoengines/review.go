@@ -10,6 +10,7 @@ import (
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/report"
+	"example.com/git-twoengines/cmd/internal/reviewing"
 	"example.com/git-twoengines/runner/prompt"
 	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
@@ -50,10 +51,10 @@ func (c *reviewCmd) Run(ctx context.Context, ui *console.Console) error {
 }
 
 // subject returns the commit to review, or the scope of an advisory review.
-func (c *reviewCmd) subject() (rev string, scope *gate.Scope, err error) {
+func (c *reviewCmd) subject() (rev string, scope *reviewing.Scope, err error) {
 	switch {
 	case c.Worktree || c.All:
-		return "", &gate.Scope{Uncommitted: c.Worktree, All: c.All, Paths: c.Args}, nil
+		return "", &reviewing.Scope{Uncommitted: c.Worktree, All: c.All, Paths: c.Args}, nil
 	case len(c.Args) > 1 || len(c.Args) > 0 && c.Plan != "":
 		return "", nil, errors.New("evidence covers a whole commit, so paths go only with --worktree or --all")
 	case c.Plan != "":
@@ -64,22 +65,22 @@ func (c *reviewCmd) subject() (rev string, scope *gate.Scope, err error) {
 		if err != nil {
 			return "", nil, fmt.Errorf("--plan must name a file with the plan in it: %w", err)
 		}
-		return "", &gate.Scope{Plan: string(plan)}, nil
+		return "", &reviewing.Scope{Plan: string(plan)}, nil
 	}
 	return strings.Join(c.Args, ""), nil, nil
 }
 
-func (c *reviewCmd) review(ctx context.Context, ui *console.Console, g *gate.Gate, scope *gate.Scope) (err error) {
-	var result report.Review
+func (c *reviewCmd) review(ctx context.Context, ui *console.Console, g *gate.Gate, scope *reviewing.Scope) (err error) {
+	var result reviewing.Result
 	if scope == nil {
-		result, err = g.Review(ctx, c.options())
+		result, err = reviewing.Review(ctx, g, c.options())
 	} else {
-		result, err = g.Advise(ctx, c.options(), *scope)
+		result, err = reviewing.Advise(ctx, g, c.options(), *scope)
 	}
 	if err != nil {
 		return err
 	}
-	if err := c.print(ui, result, func() { ui.Out.Review(result) }); err != nil || result.Verdict == record.Accept {
+	if err := c.print(ui, result, func() { report.Review(ui.Out, result) }); err != nil || result.Verdict == record.Accept {
 		return err
 	}
 	if scope == nil {
@@ -88,12 +89,12 @@ func (c *reviewCmd) review(ctx context.Context, ui *console.Console, g *gate.Gat
 	return exitMustChange
 }
 
-func (c *reviewCmd) dryRun(ctx context.Context, ui *console.Console, g *gate.Gate, scope *gate.Scope) (err error) {
+func (c *reviewCmd) dryRun(ctx context.Context, ui *console.Console, g *gate.Gate, scope *reviewing.Scope) (err error) {
 	var prompts prompt.Set
 	if scope == nil {
-		prompts, err = g.ReviewPrompts(ctx, c.options())
+		prompts, err = reviewing.Prompts(ctx, g, c.options())
 	} else {
-		prompts, err = g.AdvicePrompts(ctx, c.options(), *scope)
+		prompts, err = reviewing.AdvicePrompts(ctx, g, c.options(), *scope)
 	}
 	if err != nil {
 		return err

@@ -8,6 +8,9 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/pipeline"
+	"example.com/git-twoengines/cmd/internal/report"
+	"example.com/git-twoengines/cmd/internal/reviewing"
 	"example.com/git-twoengines/verdict/policy"
 )
 
@@ -24,7 +27,7 @@ func (c *reviewCmd) interview(ctx context.Context, ui *console.Console, g *gate.
 	}
 	_, builtIn := known.Policy.Commits.Check()
 	checks, tests := true, true
-	opts := gate.RunOptions{Test: gate.TestOptions{
+	opts := pipeline.Options{Test: pipeline.TestOptions{
 		Command: os.Getenv("GATE_CMD"), CountRE: os.Getenv("GATE_COUNT_RE"), MinTests: os.Getenv("GATE_MIN_TESTS"),
 	}}
 	for _, step := range []struct {
@@ -57,10 +60,10 @@ func (c *reviewCmd) interview(ctx context.Context, ui *console.Console, g *gate.
 	if scope == nil {
 		return runAndPrint(ctx, ui, g, c.jsonFlag, opts)
 	}
-	jobs, err := g.RunUnrecorded(ctx, opts)
+	jobs, err := pipeline.RunUnrecorded(ctx, g, opts)
 	for _, job := range jobs {
-		ui.Err.Job(job)
-		if ui.Err.Tail(job); err == nil && !job.Passed() {
+		report.Job(ui.Err, job)
+		if report.Tail(ui.Err, job); err == nil && !job.Passed() {
 			err = exitMustChange
 		}
 	}
@@ -71,16 +74,16 @@ func (c *reviewCmd) interview(ctx context.Context, ui *console.Console, g *gate.
 }
 
 // askScope returns nil for the branch's commits.
-func askScope(ctx context.Context, ui *console.Console) (*gate.Scope, error) {
+func askScope(ctx context.Context, ui *console.Console) (*reviewing.Scope, error) {
 	for {
 		answer, err := ui.Ask(ctx, "Review the branch, or get advice on the worktree or all files? [branch]", "branch")
 		switch answer = strings.ToLower(answer); {
 		case err != nil || strings.HasPrefix("branch", answer):
 			return nil, err
 		case strings.HasPrefix("worktree", answer):
-			return &gate.Scope{Uncommitted: true}, nil
+			return &reviewing.Scope{Uncommitted: true}, nil
 		case strings.HasPrefix("all", answer):
-			return &gate.Scope{All: true}, nil
+			return &reviewing.Scope{All: true}, nil
 		}
 	}
 }

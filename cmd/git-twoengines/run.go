@@ -5,6 +5,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/pipeline"
 	"example.com/git-twoengines/cmd/internal/report"
 )
 
@@ -32,33 +33,33 @@ func (c *runCmd) Run(ctx context.Context, ui *console.Console) error {
 	return runAndPrint(ctx, ui, g, c.jsonFlag, c.runOptions())
 }
 
-func (c *runCmd) runOptions() gate.RunOptions {
-	return gate.RunOptions{Test: gate.TestOptions(c.testFlags), Review: c.options(), Serial: c.Serial, Fix: c.Fix, Merge: c.Merge}
+func (c *runCmd) runOptions() pipeline.Options {
+	return pipeline.Options{Test: pipeline.TestOptions(c.testFlags), Review: c.options(), Serial: c.Serial, Fix: c.Fix, Merge: c.Merge}
 }
 
-func runAndPrint(ctx context.Context, ui *console.Console, g *gate.Gate, format jsonFlag, opts gate.RunOptions) error {
+func runAndPrint(ctx context.Context, ui *console.Console, g *gate.Gate, format jsonFlag, opts pipeline.Options) error {
 	if !format.JSON {
-		opts.Finished = func(job report.Job) { printJob(ui, job) }
+		opts.Finished = func(job pipeline.Job) { printJob(ui, job) }
 	}
-	run, stepErr := g.Run(ctx, opts)
+	run, stepErr := pipeline.Run(ctx, g, opts)
 	return printRun(ui, format, run, stepErr)
 }
 
-func printRun(ui *console.Console, format jsonFlag, run report.Run, stepErr error) error {
+func printRun(ui *console.Console, format jsonFlag, run pipeline.Result, stepErr error) error {
 	if run.Decision.Commit == "" {
 		return stepErr
 	}
 	if stepErr != nil {
-		ui.Err.Error(stepErr)
+		report.Error(ui.Err, stepErr)
 	}
 	err := format.print(ui, run, func() {
 		if run.Review != nil {
-			ui.Out.Review(*run.Review)
+			report.Review(ui.Out, *run.Review)
 			run.Decision.Findings = nil // just shown
 		}
-		ui.Out.Decision(run.Decision)
+		report.Decision(ui.Out, run.Decision)
 		if run.Merge != nil {
-			ui.Out.Merge(*run.Merge)
+			report.Merge(ui.Out, *run.Merge)
 		}
 	})
 	switch {

@@ -7,6 +7,7 @@ import (
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/hook"
+	"example.com/git-twoengines/cmd/internal/reviewing"
 	"example.com/git-twoengines/cmd/internal/session"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/engine"
@@ -68,7 +69,7 @@ func (c *sessionSummariseCmd) Run(ctx context.Context, ui *console.Console) erro
 		return err
 	}
 	defer g.Close()
-	store := session.In(g.Repo.CommonDir)
+	store := session.In(g.Repo().CommonDir)
 	one, err := store.Find(c.ID)
 	if err != nil {
 		return err
@@ -76,7 +77,7 @@ func (c *sessionSummariseCmd) Run(ctx context.Context, ui *console.Console) erro
 	opts := unattendedReview().options()
 	opts.Builder = one.Engine
 	if err := store.Summarise(ctx, one, func(prompt, schema string) (engine.Reply, error) {
-		return g.Consult(ctx, opts, prompt, schema)
+		return reviewing.Consult(ctx, g, opts, prompt, schema)
 	}); err != nil {
 		return err
 	}

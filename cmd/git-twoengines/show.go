@@ -5,6 +5,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/report"
 )
 
 type showCmd struct {
@@ -23,5 +24,5 @@ func (c *showCmd) Run(ctx context.Context, ui *console.Console) error {
 	if err != nil {
 		return err
 	}
-	return c.page(ctx, ui, evidence, func() { ui.Out.Evidence(evidence) })
+	return c.page(ctx, ui, evidence, func() { report.Evidence(ui.Out, evidence) })
 }

@@ -6,6 +6,7 @@ import (
 	"example.com/git-twoengines/cmd/internal/audit"
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/notes/git"
 )
 
@@ -20,11 +21,11 @@ func (c *statusCmd) Run(ctx context.Context, ui *console.Console) error {
 		return err
 	}
 	defer g.Close()
-	status, err := audit.Status(ctx, g)
+	status, err := audit.ReadStatus(ctx, g)
 	if err != nil {
 		return err
 	}
-	return c.print(ui, status, func() { ui.Out.Status(status) })
+	return c.print(ui, status, func() { report.Status(ui.Out, status) })
 }
 
 // bare is `git twoengines` with no command.

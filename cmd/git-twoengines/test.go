@@ -5,6 +5,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/pipeline"
 	"example.com/git-twoengines/cmd/internal/report"
 )
 
@@ -21,10 +22,10 @@ func (c *testCmd) Run(ctx context.Context, ui *console.Console) error {
 		return err
 	}
 	defer g.Close()
-	job, err := g.Test(ctx, gate.TestOptions(c.testFlags))
+	job, err := pipeline.Test(ctx, g, pipeline.TestOptions(c.testFlags))
 	if err != nil {
 		if job.Run != nil {
-			ui.Err.Tail(job)
+			report.Tail(ui.Err, job)
 		}
 		return err
 	}
@@ -34,9 +35,9 @@ func (c *testCmd) Run(ctx context.Context, ui *console.Console) error {
 	return exitStatus(max(job.Run.Exit, int(exitNo)))
 }
 
-func printJob(ui *console.Console, job report.Job) {
+func printJob(ui *console.Console, job pipeline.Job) {
 	ui.Print(func() {
-		ui.Out.Job(job)
-		ui.Err.Tail(job)
+		report.Job(ui.Out, job)
+		report.Tail(ui.Err, job)
 	})
 }

@@ -6,6 +6,8 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/report"
+	"example.com/git-twoengines/cmd/internal/reviewing"
 	"example.com/git-twoengines/runner/engine"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/hint"
@@ -36,11 +38,11 @@ func (c *waiveCmd) Run(ctx context.Context, ui *console.Console) error {
 			return err
 		}
 	}
-	records, err := g.Waive(ctx, gate.WaiveRequest{Of: c.IDs, All: c.All, Reason: c.Reason, Revoke: c.Revoke})
+	records, err := reviewing.Waive(ctx, g, reviewing.WaiveRequest{Of: c.IDs, All: c.All, Reason: c.Reason, Revoke: c.Revoke})
 	if err != nil {
 		return err
 	}
-	return c.print(ui, records, func() { ui.Out.Records(records) })
+	return c.print(ui, records, func() { report.Records(ui.Out, records) })
 }
 
 // offer lists what blocks and, on a terminal, lets the user pick.
@@ -48,11 +50,11 @@ func (c *waiveCmd) offer(ctx context.Context, ui *console.Console, g *gate.Gate)
 	if c.Revoke {
 		return hint.Errorf("name the waivers to revoke, or --all").Next("git twoengines show lists them")
 	}
-	open, err := g.OpenFindings(ctx)
+	open, err := reviewing.OpenFindings(ctx, g)
 	if err != nil {
 		return err
 	}
-	if err := c.print(ui, append([]verdict.Standing{}, open...), func() { ui.Out.Findings(open) }); err != nil {
+	if err := c.print(ui, append([]verdict.Standing{}, open...), func() { report.Findings(ui.Out, open) }); err != nil {
 		return err
 	}
 	switch {
@@ -65,7 +67,7 @@ func (c *waiveCmd) offer(ctx context.Context, ui *console.Console, g *gate.Gate)
 	}
 	answer, err := ui.Ask(ctx, "Waive which? Numbers, ids or 'all'; Enter for none:", "")
 	for _, word := range strings.Fields(strings.ReplaceAll(answer, ",", " ")) {
-		picked := gate.Pick(open, word)
+		picked := reviewing.Pick(open, word)
 		for _, finding := range picked {
 			c.IDs = append(c.IDs, finding.Key)
 		}

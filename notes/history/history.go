@@ -4,6 +4,7 @@ package history
 
 import (
 	"context"
+	"maps"
 
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
@@ -100,4 +101,13 @@ func (h *History) Notes(objects ...string) map[string]record.Note {
 		}
 	}
 	return h.notes
+}
+
+// Copy returns a History with the same evidence, for another goroutine.
+func (h *History) Copy() *History {
+	other := New(h.ctx, h.repo, h.store)
+	other.err, other.parsed = h.err, h.parsed
+	other.commits, other.ranges, other.policies = maps.Clone(h.commits), maps.Clone(h.ranges), maps.Clone(h.policies)
+	other.notes = maps.Clone(h.notes)
+	return other
 }

@@ -68,7 +68,7 @@ func TestAnyOrderOfSyncsGivesTheSameDecision(t *testing.T) {
 				in(t, filepath.Join(dir, name), func(repo *git.Repo) {
 					r := run(question.Commit, record.Result(action), strconv.Itoa(step))
 					r.Tip, r.Time = question.Tip, time.Unix(1_700_000_000+3600*rapid.Int64Range(-12, 12).Draw(t, "hour"), 0)
-					r.Replaces = open(repo).Replaced(r)
+					r.Replaces = open(repo).Runs().Replaced(r)
 					r = store(t, repo, r)
 					maps.DeleteFunc(unanswered, func(id string, _ bool) bool { return knows[name][id] })
 					if written, knows[name][r.ID] = written+1, true; r.Result == record.Fail {
@@ -90,7 +90,7 @@ func TestAnyOrderOfSyncsGivesTheSameDecision(t *testing.T) {
 				if got := len(local[question.Commit].Records); got != written {
 					t.Fatalf("%s has %d of %d records", name, got, written)
 				}
-				pass, problem := open(repo).Passed(verdict.Tests())
+				pass, problem := open(repo).Runs().Passed(verdict.Tests())
 				if want := written > 0 && len(unanswered) == 0; (pass != nil) != want {
 					t.Fatalf("%s: passed = %t with %d failures that no later run saw", name, pass != nil, len(unanswered))
 				}

@@ -5,6 +5,7 @@ package record
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -168,3 +169,6 @@ type Waiver struct {
 
 // Short abbreviates an object id for people.
 func Short(id string) string { return id[:min(len(id), 12)] }
+
+// Email is the end of an identity, from its address on.
+func Email(identity string) string { return identity[strings.LastIndexByte(identity, '<')+1:] }

@@ -1,24 +1,38 @@
 package audit
 
 import (
-	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
 )
 
+// Result says whether landings cover every commit of a range.
+type Result struct {
+	OK          bool            `json:"ok"`
+	Range       string          `json:"range"`
+	Target      string          `json:"target"`
+	Tip         string          `json:"tip"`
+	Commits     int             `json:"commits"`
+	Landings    int             `json:"landings"` // those that vouch for the commits, in the range or after it
+	Uncovered   []Entry         `json:"uncovered"`
+	ForgeMerges []Entry         `json:"forge_merges"`
+	Waivers     []record.Record `json:"waivers"` // those that the landings rest on
+	Notices     []string        `json:"notices"` // about the landings
+	Shallow     bool            `json:"shallow"`
+}
+
 // Audit says whether landings cover every commit of the range. It refuses where
 // a yes would only mean that it saw too little.
-func (s *Survey) Audit() (report.Audit, error) {
-	target := s.gate.Target
+func (s *Range) Audit() (Result, error) {
+	target := s.gate.Target()
 	if target.Tip() == "" {
-		return report.Audit{}, hint.Errorf("this clone has no branch %s, so nothing says what has landed or whose rules apply", target.Branch).
+		return Result{}, hint.Errorf("this clone has no branch %s, so nothing says what has landed or whose rules apply", target.Branch).
 			Next("Fetch it: git fetch origin %s:refs/remotes/origin/%s, or name the target with --into", target.Branch, target.Branch)
 	}
-	a := report.Audit{
-		Range: s.name, Target: target.Branch, Tip: target.Tip(), Shallow: s.gate.Repo.Shallow,
-		Uncovered: []report.Entry{}, ForgeMerges: []report.Entry{}, Waivers: []record.Record{}, Notices: []string{},
+	a := Result{
+		Range: s.name, Target: target.Branch, Tip: target.Tip(), Shallow: s.gate.Repo().Shallow,
+		Uncovered: []Entry{}, ForgeMerges: []Entry{}, Waivers: []record.Record{}, Notices: []string{},
 	}
 	landings := map[string]bool{}
 	err := s.walk(true, func(commit git.Listed, j verdict.Judgement) error {
@@ -28,9 +42,9 @@ func (s *Survey) Audit() (report.Audit, error) {
 		a.Commits++
 		switch j.Cover {
 		case verdict.Uncovered:
-			a.Uncovered = append(a.Uncovered, report.NewEntry(commit.ID, commit.Subject, j))
+			a.Uncovered = append(a.Uncovered, NewEntry(commit.ID, commit.Subject, j))
 		case verdict.ForgeMerge:
-			a.ForgeMerges = append(a.ForgeMerges, report.NewEntry(commit.ID, commit.Subject, j))
+			a.ForgeMerges = append(a.ForgeMerges, NewEntry(commit.ID, commit.Subject, j))
 		}
 		if j.By != nil && !landings[j.By.Commit] {
 			landings[j.By.Commit] = true
@@ -48,13 +62,13 @@ func (s *Survey) Audit() (report.Audit, error) {
 	return a, err
 }
 
-func (s *Survey) emptyRange() error {
+func (s *Range) emptyRange() error {
 	return hint.Errorf("the range %s holds no commit", s.name).
-		Next("Name one as <old>..<new>: origin/%s..HEAD for a branch, or <a landed commit>..%s for what landed since", s.gate.Target.Branch, s.gate.Target.Branch)
+		Next("Name one as <old>..<new>: origin/%s..HEAD for a branch, or <a landed commit>..%s for what landed since", s.gate.Target().Branch, s.gate.Target().Branch)
 }
 
-func (s *Survey) checkEdge(commit git.Listed) error {
-	if !s.gate.History.AtEdge(commit.Commit) {
+func (s *Range) checkEdge(commit git.Listed) error {
+	if !s.gate.History().AtEdge(commit.Commit) {
 		return nil
 	}
 	return hint.Errorf("this shallow clone cuts %s off at %s", s.name, record.Short(commit.ID)).

@@ -11,7 +11,6 @@ import (
 	"example.com/git-twoengines/cmd/internal/audit"
 	"example.com/git-twoengines/cmd/internal/bench/fixture"
 	"example.com/git-twoengines/cmd/internal/console"
-	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/verdict"
 )
 
@@ -35,7 +34,7 @@ func TestALongHistoryCostsNoProcessPerCommit(t *testing.T) {
 		t.Fatalf("%d commits, %d uncovered, error %v", result.Commits, len(result.Uncovered), err)
 	}
 	covers := map[verdict.Cover]int{}
-	if err := survey.Log(0, func(e report.Entry) error { covers[e.Cover]++; return nil }); err != nil {
+	if err := survey.Log(0, func(e audit.Entry) error { covers[e.Cover]++; return nil }); err != nil {
 		t.Fatal(err)
 	}
 	if covers[verdict.Landing] != result.Landings || covers[verdict.ForgeMerge] != len(result.ForgeMerges) ||
@@ -49,7 +48,7 @@ func TestALongHistoryCostsNoProcessPerCommit(t *testing.T) {
 	}
 
 	var first []string
-	if err := survey.Log(3, func(e report.Entry) error { first = append(first, e.Commit); return nil }); err != nil || len(slices.Compact(first)) != 3 {
+	if err := survey.Log(3, func(e audit.Entry) error { first = append(first, e.Commit); return nil }); err != nil || len(slices.Compact(first)) != 3 {
 		t.Errorf("a log of 3 gave %v, error %v", first, err)
 	}
 }

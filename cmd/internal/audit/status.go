@@ -3,10 +3,10 @@ package audit
 import (
 	"context"
 	"errors"
+	"time"
 
 	"example.com/git-twoengines/cmd/internal/background"
 	"example.com/git-twoengines/cmd/internal/gate"
-	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/cmd/internal/setup"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
@@ -14,39 +14,64 @@ import (
 	"example.com/git-twoengines/verdict/display"
 )
 
-// Status says where the gate's commit stands and what to do next.
-func Status(ctx context.Context, g *gate.Gate) (report.Status, error) {
+// Status is where the checked-out branch stands.
+type Status struct {
+	Branch   string           `json:"branch"` // empty when HEAD is detached
+	Ahead    int              `json:"ahead"`  // commits that the landed tip lacks
+	Decision verdict.Decision `json:"decision"`
+	Remote   string           `json:"remote"` // empty if there is none
+	// Unshared counts the records on the branch's commits that Remote lacked when it was last seen.
+	Unshared int    `json:"unshared"`
+	Next     string `json:"next"` // empty when nothing is left to do
+	// NeedsInit says that nobody has switched sharing on or off in this clone.
+	NeedsInit bool `json:"-"`
+	// HooksMissing says that sharing is on, but its hooks are not where git looks in this work tree.
+	HooksMissing bool `json:"-"`
+	// Background lists the runs going on in this clone, and this commit's last one if it died.
+	Background []BackgroundRun `json:"background"`
+}
+
+// BackgroundRun is a run that was started with --detach.
+type BackgroundRun struct {
+	Commit  string    `json:"commit"`
+	Started time.Time `json:"started"`
+	State   string    `json:"state"`
+	Log     string    `json:"log"`
+}
+
+// ReadStatus says where the gate's commit stands and what to do next.
+func ReadStatus(ctx context.Context, g *gate.Gate) (Status, error) {
 	d, err := g.Check(ctx)
 	if err != nil {
-		return report.Status{}, err
+		return Status{}, err
 	}
-	s := report.Status{Branch: g.Repo.Head.Branch, Decision: d}
+	s := Status{Branch: g.Repo().Head.Branch, Decision: d}
 	if !d.Landed {
 		s.Ahead = len(d.Covers)
 	}
-	if name := g.Repo.Config.RemoteOf(s.Branch); name != "" {
-		s.Remote, s.NeedsInit = remote.Shown(name), g.Repo.Config.Get(setup.ShareKey) == ""
-		if s.HooksMissing, err = setup.HooksMissing(ctx, g.Repo); err != nil {
+	if name := g.Repo().Config.RemoteOf(s.Branch); name != "" {
+		s.Remote, s.NeedsInit = remote.Shown(name), g.Repo().Config.Get(setup.ShareKey) == ""
+		if s.HooksMissing, err = setup.HooksMissing(ctx, g.Repo()); err != nil {
 			return s, err
 		}
-		if s.Unshared, err = unshared(ctx, g.Repo, name, d); err != nil {
+		if s.Unshared, err = unshared(ctx, g.Repo(), name, d); err != nil {
 			return s, err
 		}
 	}
-	if s.Next = next(g, d); d.Landed && s.Unshared > 0 && g.Target.Tracking != "" {
+	if s.Next = next(g, d); d.Landed && s.Unshared > 0 && g.Target().Tracking != "" {
 		s.Next = "git twoengines sync"
 	}
-	return s, errors.Join(addBackground(&s, g.Repo.CommonDir), g.History.Err())
+	return s, errors.Join(addBackground(&s, g.Repo().CommonDir), g.History().Err())
 }
 
-func addBackground(s *report.Status, commonDir string) error {
+func addBackground(s *Status, commonDir string) error {
 	runs, err := background.List(commonDir)
-	s.Background = []report.BackgroundRun{}
+	s.Background = []BackgroundRun{}
 	newest := true
 	for _, run := range runs {
 		own := run.Commit == s.Decision.Commit
 		if run.State == background.Running || own && newest && run.State == background.Died && !s.Decision.Mergeable {
-			s.Background = append(s.Background, report.BackgroundRun{Commit: run.Commit, Started: run.Started, State: string(run.State), Log: run.Log})
+			s.Background = append(s.Background, BackgroundRun{Commit: run.Commit, Started: run.Started, State: string(run.State), Log: run.Log})
 		}
 		if newest = newest && !own; own && run.State == background.Running {
 			s.Next = "git twoengines wait"
@@ -68,13 +93,8 @@ func unshared(ctx context.Context, repo *git.Repo, name string, d verdict.Decisi
 }
 
 func next(g *gate.Gate, d verdict.Decision) string {
-	command := func(verb string) string {
-		if g.Question.Flags == "" {
-			return "git twoengines " + verb
-		}
-		return "git twoengines " + verb + " " + g.Question.Flags
-	}
-	target := g.Target
+	command := g.Question().Command
+	target := g.Target()
 	// What stands in the way of every run comes first, then what no run can mend.
 	for _, pressing := range []func(verdict.Code) bool{
 		func(c verdict.Code) bool { return c == verdict.Dirty },
@@ -83,12 +103,12 @@ func next(g *gate.Gate, d verdict.Decision) string {
 	} {
 		for _, problem := range d.Problems {
 			if !d.Landed && pressing(problem.Code) {
-				return problem.Next
+				return problem.Next.String()
 			}
 		}
 	}
 	switch {
-	case d.Landed && g.Repo.Head.Branch == target.Branch && target.Tracking == "":
+	case d.Landed && g.Repo().Head.Branch == target.Branch && target.Tracking == "":
 		return "git switch -c <branch>, commit there, then: " + command("run")
 	case d.Landed:
 		return "commit your work, then: " + command("run")
@@ -97,7 +117,7 @@ func next(g *gate.Gate, d verdict.Decision) string {
 	case d.Tip != d.Base:
 		return "git rebase " + display.ShellWord(target.Branch) + ", then: " + command("run")
 	case len(d.Problems) == 1:
-		return d.Problems[0].Next
+		return d.Problems[0].Next.String()
 	case !d.Mergeable:
 		return command("run") + testCommandHint(g)
 	case target.Local != d.Commit:
@@ -109,8 +129,8 @@ func next(g *gate.Gate, d verdict.Decision) string {
 }
 
 func testCommandHint(g *gate.Gate) string {
-	c := verdict.Open(g.History, g.Question)
-	if pass, _ := c.Passed(verdict.Tests()); pass == nil && c.Policy.Test.Command == "" && g.Repo.Config.Get("twoengines.command") == "" {
+	c := verdict.Open(g.History(), g.Question())
+	if pass, _ := c.Runs().Passed(verdict.Tests()); pass == nil && c.Policy.Test.Command == "" && g.Repo().Config.Get("twoengines.command") == "" {
 		return " --command '<your test command>'"
 	}
 	return ""

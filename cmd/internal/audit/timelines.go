@@ -4,26 +4,25 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/cmd/internal/session"
 )
 
 // Timelines returns this clone's sessions that made any of the commits, oldest
 // first. A report gets passed on, so the person's prompts and the work on other
 // branches stay out. The error names sessions that could not be read.
-func (s *Survey) Timelines(commits []report.Chapter) ([]report.Timeline, error) {
+func (s *Range) Timelines(commits []CommitReport) ([]Timeline, error) {
 	inRange := map[string]bool{}
 	for _, c := range commits {
 		inRange[c.Commit] = true
 	}
-	sessions, err := session.In(s.gate.Repo.CommonDir).List()
-	timelines := []report.Timeline{}
+	sessions, err := session.In(s.gate.Repo().CommonDir).List()
+	timelines := []Timeline{}
 	for _, one := range slices.Backward(sessions) {
-		timeline := report.Timeline{ID: one.ID, Builder: one.Engine, Started: one.Started}
+		timeline := Timeline{ID: one.ID, Builder: one.Engine, Started: one.Started}
 		for _, event := range eventsAbout(one.Events, inRange) {
-			timeline.Moments = append(timeline.Moments, moment(event))
+			timeline.Events = append(timeline.Events, reportedEvent(event))
 		}
-		if len(timeline.Moments) > 0 {
+		if len(timeline.Events) > 0 {
 			timelines = append(timelines, timeline)
 		}
 	}
@@ -59,8 +58,8 @@ func eventsAbout(events []session.Event, inRange map[string]bool) []session.Even
 	return kept
 }
 
-func moment(e session.Event) report.Moment {
-	m := report.Moment{Time: e.Time, Kind: string(e.Kind), Outcome: string(e.Outcome), Commit: e.Commit, Subject: e.Subject, Note: e.Note}
+func reportedEvent(e session.Event) Event {
+	m := Event{Time: e.Time, Kind: string(e.Kind), Outcome: string(e.Outcome), Commit: e.Commit, Subject: e.Subject, Note: e.Note}
 	for _, f := range e.Findings {
 		m.Findings = append(m.Findings, strings.Join(strings.Fields(f.ID+" "+string(f.Severity)+" "+f.Place+" "+f.Title), " "))
 	}

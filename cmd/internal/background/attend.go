@@ -21,10 +21,10 @@ func runsOn(ctx context.Context, ui *console.Console, rev string, all bool) ([]R
 		return nil, err
 	}
 	defer g.Close()
-	runs, err := List(g.Repo.CommonDir)
-	runs = slices.DeleteFunc(runs, func(r Run) bool { return !all && r.Commit != g.Question.Commit })
+	runs, err := List(g.Repo().CommonDir)
+	runs = slices.DeleteFunc(runs, func(r Run) bool { return !all && r.Commit != g.Commit() })
 	if err == nil && len(runs) == 0 && !all {
-		err = hint.Errorf("%s has no background run", record.Short(g.Question.Commit)).
+		err = hint.Errorf("%s has no background run", record.Short(g.Commit())).
 			Next("git twoengines status lists those on other commits; git twoengines run --detach starts one")
 	}
 	return runs, err

@@ -7,7 +7,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
-	"example.com/git-twoengines/cmd/internal/report"
+	"example.com/git-twoengines/cmd/internal/pipeline"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
@@ -15,17 +15,17 @@ import (
 
 // order is what a run is to do. Equal orders on one commit share one run.
 type order struct {
-	Root    string          `json:"root"` // the work tree, for a run in place
-	Request gate.Request    `json:"request"`
-	Options gate.RunOptions `json:"options"`
+	Root    string           `json:"root"` // the work tree, for a run in place
+	Request gate.Request     `json:"request"`
+	Options pipeline.Options `json:"options"`
 }
 
-func newOrder(g *gate.Gate, request gate.Request, opts gate.RunOptions) order {
+func newOrder(g *gate.Gate, request gate.Request, opts pipeline.Options) order {
 	o := order{Request: request, Options: opts}
-	if g.Question.Commit == g.Repo.Head.Commit {
+	if g.Commit() == g.Repo().Head.Commit {
 		o.Request.Rev = "" // however it was named
 		if !request.Isolated {
-			o.Root = g.Repo.Root
+			o.Root = g.Repo().Root
 		}
 	}
 	return o
@@ -33,10 +33,10 @@ func newOrder(g *gate.Gate, request gate.Request, opts gate.RunOptions) order {
 
 func (o order) equal(other order) bool { return reflect.DeepEqual(o, other) }
 
-// Result is what Gate.Run returned in the background.
+// Result is what pipeline.Run returned in the background.
 type Result struct {
-	Run   report.Run `json:"run"`
-	Error string     `json:"error"`
+	Run   pipeline.Result `json:"run"`
+	Error string          `json:"error"`
 }
 
 // Err is the step that gave no result, if there was one.
@@ -47,17 +47,17 @@ func (r Result) Err() error {
 	return errors.New(r.Error)
 }
 
-func (o order) carryOut(ctx context.Context, ui *console.Console, commit string) (report.Run, error) {
+func (o order) carryOut(ctx context.Context, ui *console.Console, commit string) (pipeline.Result, error) {
 	g, err := gate.Open(ctx, ui, o.Request)
 	if err != nil {
-		return report.Run{}, err
+		return pipeline.Result{}, err
 	}
 	defer g.Close()
-	if g.Question.Commit != commit {
-		return report.Run{}, hint.Errorf("the branch moved on from %s as the run started", record.Short(commit)).
+	if g.Commit() != commit {
+		return pipeline.Result{}, hint.Errorf("the branch moved on from %s as the run started", record.Short(commit)).
 			Next("Run it again")
 	}
-	return g.Run(ctx, o.Options)
+	return pipeline.Run(ctx, g, o.Options)
 }
 
 // recheck keeps an old yes from being repeated after its evidence has gone.

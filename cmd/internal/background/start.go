@@ -13,6 +13,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/pipeline"
 	"example.com/git-twoengines/notes/state"
 	"example.com/git-twoengines/runner/proc"
 	"example.com/git-twoengines/verdict/hint"
@@ -32,11 +33,11 @@ func Detach(ctx context.Context, dir string, log io.Writer, args ...string) erro
 	return proc.Run(ctx, proc.Cmd{Name: self, Args: args, Dir: dir, Env: os.Environ(), Stdout: log, Stderr: log, Mode: proc.Detached})
 }
 
-// Start has Gate.Run called in the background, by this program with args and
+// Start has pipeline.Run called in the background, by this program with args and
 // the run's folder, which it passes to Serve. g was opened with request. If the
 // same run is going on already, Start returns that one instead.
-func Start(ctx context.Context, g *gate.Gate, request gate.Request, opts gate.RunOptions, args ...string) (run Run, attached bool, err error) {
-	commonDir, commit, wanted := g.Repo.CommonDir, g.Question.Commit, newOrder(g, request, opts)
+func Start(ctx context.Context, g *gate.Gate, request gate.Request, opts pipeline.Options, args ...string) (run Run, attached bool, err error) {
+	commonDir, commit, wanted := g.Repo().CommonDir, g.Commit(), newOrder(g, request, opts)
 	unlock, err := state.LockFile(ctx, runsDir(commonDir)+".lock")
 	if err != nil {
 		return run, false, err

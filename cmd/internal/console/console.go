@@ -13,14 +13,13 @@ import (
 
 	"golang.org/x/term"
 
-	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/verdict/display"
 )
 
 // Console is where a command talks to its user.
 type Console struct {
-	Out report.Printer
-	Err report.Printer
+	Out Printer
+	Err Printer
 	// Interactive is set when a person can answer questions.
 	Interactive bool
 
@@ -37,8 +36,8 @@ func Standard() *Console {
 	// With pager.twoengines set, git has put its pager between us and the terminal.
 	paged := os.Getenv("GIT_PAGER_IN_USE") == "true"
 	c := &Console{
-		Out:         report.Printer{W: os.Stdout, Color: colour && (paged || isTerminal(os.Stdout))},
-		Err:         report.Printer{W: os.Stderr, Color: colour && isTerminal(os.Stderr)},
+		Out:         Printer{W: os.Stdout, Color: colour && (paged || isTerminal(os.Stdout))},
+		Err:         Printer{W: os.Stderr, Color: colour && isTerminal(os.Stderr)},
 		Interactive: isTerminal(os.Stdin) && isTerminal(os.Stderr),
 		in:          bufio.NewReader(os.Stdin),
 		pageable:    isTerminal(os.Stdout),
@@ -51,7 +50,7 @@ func Standard() *Console {
 
 // Plain returns a console that writes plain lines and has nobody to ask.
 func Plain(out, diagnostics io.Writer) *Console {
-	return &Console{Out: report.Printer{W: out}, Err: report.Printer{W: diagnostics}, in: bufio.NewReader(strings.NewReader(""))}
+	return &Console{Out: Printer{W: out}, Err: Printer{W: diagnostics}, in: bufio.NewReader(strings.NewReader(""))}
 }
 
 // Notef tells the user something on the way, on one line.

@@ -1,41 +1,72 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
-	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/notes"
+	"example.com/git-twoengines/notes/checkout"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
 )
 
-// entry collects records that are stored together or not at all.
-type entry struct {
-	gate     *Gate
+// Recorder writes evidence on a gate's commit.
+type Recorder struct {
+	gate    *Gate
+	signing func() signing
+	canSign func() error
+}
+
+// Recorder returns the writer of the gate's evidence.
+func (g *Gate) Recorder() *Recorder {
+	if g.recorder == nil {
+		g.recorder = &Recorder{gate: g}
+		g.recorder.signing = sync.OnceValue(g.recorder.readSigning)
+		g.recorder.canSign = sync.OnceValue(func() error { return g.recorder.trySigning(g.ctx) })
+	}
+	return g.recorder
+}
+
+// Identity is the user, as records name them.
+func (w *Recorder) Identity() (string, error) { return w.gate.identity() }
+
+// CanSign returns an error if evidence must be signed and cannot be.
+func (w *Recorder) CanSign() error { return w.canSign() }
+
+// Ready finds out before costly work that its result could not be stored.
+func (w *Recorder) Ready(ctx context.Context) error {
+	checkout.Tidy(w.gate.repo)
+	return notes.Ready(ctx, w.gate.repo)
+}
+
+// Entry collects records that are stored together or not at all.
+type Entry struct {
+	recorder *Recorder
 	by       string
 	addition notes.Addition
 	last     record.Record
 }
 
-// newEntry also proves, before any costly work, that the user has an identity.
-func (g *Gate) newEntry() (*entry, error) {
-	by, err := g.identity()
-	return &entry{gate: g, by: by}, err
+// Begin starts an entry. It fails if the user has no identity.
+func (w *Recorder) Begin() (*Entry, error) {
+	by, err := w.Identity()
+	return &Entry{recorder: w, by: by}, err
 }
 
-// add completes a record of the gate's commit and returns it as stored.
-func (e *entry) add(ctx context.Context, r record.Record) (record.Record, error) {
+// Add completes a record and returns it as stored. It is about the gate's commit unless it names another.
+func (e *Entry) Add(ctx context.Context, r record.Record) (record.Record, error) {
 	const nonceLength = 6
-	q := e.gate.Question
-	r.Time, r.By, r.Commit, r.Tip, r.Nonce = time.Now(), e.by, q.Commit, q.Tip, strings.ToLower(rand.Text()[:nonceLength])
-	r.NotFor = e.gate.notFor
+	g := e.recorder.gate
+	r.Time, r.By, r.Nonce = time.Now(), e.by, strings.ToLower(rand.Text()[:nonceLength])
+	r.Commit, r.Tip, r.NotFor = cmp.Or(r.Commit, g.Commit()), g.question.Tip, g.notFor
 	sealed, err := record.Seal(r)
 	if err != nil {
 		return r, err
@@ -46,40 +77,49 @@ func (e *entry) add(ctx context.Context, r record.Record) (record.Record, error)
 	return sealed, nil
 }
 
-// store writes the entry. An interrupt does not stop it: finished work is not thrown away.
-func (e *entry) store(ctx context.Context) error {
-	message := fmt.Sprintf("%s %s on %s", e.last.Kind, e.last.Result, record.Short(e.last.Commit))
-	return notes.Append(context.WithoutCancel(ctx), e.gate.Repo, e.by, message, e.addition)
+// Attach adds a long text and returns its id.
+func (e *Entry) Attach(content []byte) string {
+	return e.addition.Attach(e.recorder.gate.repo, content)
 }
 
-// Record stores records about the gate's commit in one step and returns them as stored.
-func (g *Gate) Record(ctx context.Context, records ...record.Record) ([]record.Record, error) {
-	e, err := g.newEntry()
+// Store writes the entry. An interrupt does not stop it: finished work is not thrown away.
+func (e *Entry) Store(ctx context.Context) error {
+	message := fmt.Sprintf("%s %s on %s", e.last.Kind, e.last.Result, record.Short(e.last.Commit))
+	return notes.Append(context.WithoutCancel(ctx), e.recorder.gate.repo, e.by, message, e.addition)
+}
+
+// Record stores records in one step and returns them as stored.
+func (w *Recorder) Record(ctx context.Context, records ...record.Record) ([]record.Record, error) {
+	e, err := w.Begin()
 	if err != nil {
 		return nil, err
 	}
 	stored := make([]record.Record, len(records))
 	for i, r := range records {
-		if stored[i], err = e.add(ctx, r); err != nil {
+		if stored[i], err = e.Add(ctx, r); err != nil {
 			return nil, err
 		}
 	}
-	return stored, e.store(ctx)
+	return stored, e.Store(ctx)
 }
 
-// errUnrecorded marks finished work that could not be stored.
-var errUnrecorded = errors.New("the result above is not recorded and does not count")
+// ErrUnrecorded marks an Unrecorded.
+var ErrUnrecorded = errors.New("the result above is not recorded and does not count")
 
-// unrecorded lets show print such work, among the diagnostics: it may have been paid for.
-func (g *Gate) unrecorded(err error, show func(report.Printer)) error {
-	g.console.Print(func() { show(g.console.Err) })
-	return fmt.Errorf("%w: %w", errUnrecorded, err)
+// Unrecorded is finished work that could not be stored. It is still shown: it may have been paid for.
+type Unrecorded struct {
+	Result any
+	Err    error
 }
 
-// withdraw takes back the user's own records among those that favourable picks,
+func (u *Unrecorded) Error() string   { return fmt.Sprintf("%v: %v", ErrUnrecorded, u.Err) }
+func (u *Unrecorded) Unwrap() []error { return []error{ErrUnrecorded, u.Err} }
+
+// Withdraw takes back the user's own records among those that favourable picks,
 // so that a run that is refused, fails or is killed leaves none standing (rule 3).
 // It returns the case as it then stands.
-func (g *Gate) withdraw(ctx context.Context, withdrawal record.Record, favourable func(*verdict.Case) []record.Record) (*verdict.Case, error) {
+func (w *Recorder) Withdraw(ctx context.Context, withdrawal record.Record, favourable func(*verdict.Case) []record.Record) (*verdict.Case, error) {
+	g := w.gate
 	go func() { _, _ = g.identity() }() // beside the reads below
 	c, err := g.Case()
 	if err != nil {
@@ -89,21 +129,19 @@ func (g *Gate) withdraw(ctx context.Context, withdrawal record.Record, favourabl
 	if err != nil {
 		return nil, err
 	}
-	own := slices.DeleteFunc(favourable(c), func(r record.Record) bool { return !strings.EqualFold(email(r.By), email(me)) })
-	if err := g.History.Err(); err != nil || len(own) == 0 || c.Landed() || g.landedElsewhere {
+	own := slices.DeleteFunc(favourable(c), func(r record.Record) bool { return !strings.EqualFold(record.Email(r.By), record.Email(me)) })
+	if err := g.history.Err(); err != nil || len(own) == 0 || c.Landed() || g.landedElsewhere {
 		return c, err
 	}
 	withdrawal.Result, withdrawal.Replaces = record.Withdrawn, verdict.IDs(own)
-	if _, err := g.Record(ctx, withdrawal); err != nil {
+	if _, err := w.Record(ctx, withdrawal); err != nil {
 		return nil, hint.For(err).
 			Next("Nothing was run, and your earlier %s still stands: it could not be withdrawn", own[0].Result)
 	}
-	store, err := g.History.Store().WithOwnWrites(ctx)
+	store, err := g.history.Store().WithOwnWrites(ctx)
 	if err != nil {
 		return nil, err
 	}
-	g.History.Use(store)
+	g.history.Use(store)
 	return g.Case()
 }
-
-func email(identity string) string { return identity[strings.LastIndexByte(identity, '<')+1:] }

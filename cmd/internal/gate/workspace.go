@@ -3,143 +3,42 @@ package gate
 import (
 	"context"
 	"errors"
-	"fmt"
-	"path"
-	"slices"
-	"strconv"
-	"strings"
+	"time"
 
-	"example.com/git-twoengines/notes/checkout"
-	"example.com/git-twoengines/notes/git"
-	"example.com/git-twoengines/verdict"
-	"example.com/git-twoengines/verdict/hint"
-	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/cmd/internal/workspace"
+	"example.com/git-twoengines/notes/state"
 )
 
-// workTree is the user's work tree or a private checkout.
-type workTree interface {
-	Inspect(ctx context.Context) (git.Inspection, error)
-	HeadCommit(ctx context.Context) (string, error)
+// CheckedOut reports whether the user's own work tree holds the commit and was not left out by request.
+func (g *Gate) CheckedOut() bool {
+	return !g.request.Isolated && g.repo.Root != "" && g.Commit() == g.repo.Head.Commit
 }
 
-// workspace is a folder that held exactly the commit when it was opened.
-type workspace struct {
-	dir      string
-	commit   string
-	tree     workTree
-	private  bool
-	before   git.Inspection
-	release  func()
-	prepared bool // the policy's setup command has run here
+// InPlace reports whether the user's own work tree is the one that matters.
+func (g *Gate) InPlace() bool { return g.CheckedOut() && !g.isolate }
+
+// Workspace opens the user's work tree if that is the one that matters, unless private is set.
+func (g *Gate) Workspace(ctx context.Context, private bool) (*workspace.Workspace, error) {
+	return workspace.Open(ctx, g.repo, g.Commit(), private || !g.InPlace())
 }
 
-// inPlace reports whether the user's own work tree is the one that matters.
-func (g *Gate) inPlace() bool {
-	return !g.request.Isolated && g.Repo.Root != "" && g.Question.Commit == g.Repo.Head.Commit
+// InspectFirst opens the user's work tree if the run is in place, so that dirt
+// is refused before anything else is asked. Otherwise it returns nil.
+func (g *Gate) InspectFirst(ctx context.Context) (*workspace.Workspace, error) {
+	if !g.InPlace() {
+		return nil, nil // a private checkout is opened only when it is needed
+	}
+	return g.Workspace(ctx, false)
 }
 
-func (g *Gate) openWorkspace(ctx context.Context, private bool) (*workspace, error) {
-	w := &workspace{dir: g.Repo.Root, commit: g.Question.Commit, tree: g.Repo, private: private || !g.inPlace(), release: func() {}}
-	if w.private {
-		private, err := checkout.Open(ctx, g.Repo, w.commit)
-		if err != nil {
-			return nil, err
-		}
-		w.dir, w.tree, w.release = private.Dir, private, private.Release
+// Lock takes a lock that dies with the process, saying so if it has to wait.
+func (g *Gate) Lock(ctx context.Context, name, holder string) (release func(), err error) {
+	path := state.Path(g.repo.CommonDir, "locks", name)
+	moment, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
+	defer cancel()
+	if release, err = state.LockFile(moment, path); !errors.Is(err, context.DeadlineExceeded) {
+		return release, err
 	}
-	var problem *verdict.Problem
-	if w.before, problem = inspect(ctx, w.tree); problem != nil {
-		w.release()
-		if w.private {
-			problem.What, problem.Next = "a fresh checkout of the commit is not clean: "+problem.What, "git add --renormalize . may be due; commit the result"
-		}
-		return nil, problem
-	}
-	return w, nil
-}
-
-// errVoid marks a run whose files were not the commit's throughout.
-var errVoid = errors.New("the run is void and nothing is recorded")
-
-// verify refuses if the folder was anything but the commit since it was opened.
-func (w *workspace) verify(ctx context.Context) error {
-	type headAnswer struct {
-		head string
-		err  error
-	}
-	heads := make(chan headAnswer, 1)
-	var undone []git.Dirt
-	go func() {
-		head, err := w.tree.HeadCommit(ctx)
-		if !w.private { // in a private checkout only the run itself can write
-			undone = w.before.WrittenSince()
-		}
-		heads <- headAnswer{head, err}
-	}()
-	after, inspectErr := w.tree.Inspect(ctx)
-	now := <-heads
-	switch err := errors.Join(now.err, inspectErr); {
-	case err != nil:
-		return fmt.Errorf("%w: the files cannot be checked afterwards: %w", errVoid, err)
-	case now.head != w.commit:
-		return hint.Errorf("%w: HEAD moved from %s to %s meanwhile", errVoid, record.Short(w.commit), record.Short(now.head)).
-			Next("Run it again; with --isolated you can keep working while it runs")
-	case len(after.Dirt) > 0:
-		next := "If the command writes them, list them in .gitignore and commit that"
-		if !w.private {
-			next += "\nIf you changed them yourself, use --isolated to keep working while it runs"
-		}
-		return hint.Errorf("%w: files changed during it (%s)", errVoid, describeDirt(after.Dirt)).
-			Next("%s", next)
-	case len(undone) > 0:
-		return hint.Errorf("%w: files changed during it, though they match the commit again (%s)", errVoid, describeDirt(undone)).
-			Next("Run it with --isolated, where neither your edits nor a command that rewrites them get in the way")
-	}
-	return nil
-}
-
-// inspect says what keeps the work tree from being exactly its commit.
-func inspect(ctx context.Context, tree workTree) (git.Inspection, *verdict.Problem) {
-	in, err := tree.Inspect(ctx)
-	if err != nil {
-		return in, &verdict.Problem{
-			Code: verdict.Dirty, What: fmt.Sprintf("git status fails, so the files cannot be vouched for: %v", err),
-			Next: "repair the repository; a broken index is rebuilt by: rm \"$(git rev-parse --git-path index)\" && git reset",
-		}
-	}
-	if len(in.Dirt) == 0 {
-		return in, nil
-	}
-	var next []string
-	for _, dirt := range in.Dirt {
-		switch dirt.Kind {
-		case git.SkipWorktree, git.AssumeUnchanged:
-			next = append(next, "clear the flag, in the repository or submodule that has the file: git update-index --no-"+string(dirt.Kind)+" -- <file>")
-		case git.Untracked:
-			next = append(next, "or list in .gitignore any that a build or test writes")
-			fallthrough
-		default:
-			next = append(next, "commit or remove the changes (git stash -u sets them aside)")
-		}
-	}
-	slices.Sort(next)
-	if in.Lock != "" { // git stash would fail without a word
-		next = slices.Insert(next, 0, hint.Text(git.Locked(in.Lock)))
-	}
-	return in, &verdict.Problem{
-		Code: verdict.Dirty, What: "the files are not exactly the commit (" + describeDirt(in.Dirt) + ")",
-		Next: strings.Join(slices.Compact(next), "\n") + "\nor leave them out of it with --isolated",
-	}
-}
-
-func describeDirt(dirt []git.Dirt) string {
-	const most = 50
-	var names []string
-	for _, d := range dirt[:min(len(dirt), most)] {
-		names = append(names, string(d.Kind)+": "+strconv.Quote(path.Clean(d.Path)))
-	}
-	if len(dirt) > most {
-		names = append(names, fmt.Sprintf("and %d more", len(dirt)-most))
-	}
-	return strings.Join(names, ", ")
+	defer g.console.Start("waiting", "for "+holder).Done()
+	return state.LockFile(ctx, path)
 }

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/git-twoengines/cmd/internal/authorship"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/pipeline"
 	"example.com/git-twoengines/cmd/internal/session"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict/loop"
@@ -22,17 +24,17 @@ func (c *call) claim(ctx context.Context, p *place, since window) (work, error) 
 		return work{}, err
 	}
 	defer g.Close()
-	made, err := c.madeIn(ctx, g, p, since)
+	made, err := madeIn(ctx, c, g, p, since)
 	if err != nil || len(made) == 0 {
 		return work{}, err
 	}
-	own, err := g.Attribute(ctx, c.Engine, made)
+	own, err := authorship.Attribute(ctx, g, c.Engine, made)
 	if err != nil || len(own) == 0 {
 		return work{}, err
 	}
 	next := work{Commit: own[len(own)-1], Branch: p.Head.Branch}
 	if next.Commit != p.Head.Commit {
-		holders, err := g.Repo.RefsContaining(ctx, next.Commit)
+		holders, err := g.Repo().RefsContaining(ctx, next.Commit)
 		if err != nil || len(holders) == 0 {
 			return work{}, err // the same command threw it away again
 		}
@@ -40,18 +42,18 @@ func (c *call) claim(ctx context.Context, p *place, since window) (work, error) 
 			next.Branch = strings.TrimPrefix(holders[0], git.BranchRef(""))
 		}
 	}
-	if parents := g.History.Commit(own[0]).Parents; len(parents) > 0 {
+	if parents := g.History().Commit(own[0]).Parents; len(parents) > 0 {
 		next.Base = parents[0]
 	}
 	last := p.Trees[p.Root].Work
 	sameLine := last.Commit != "" && last.Branch == next.Branch
-	amended := sameLine && !g.History.IsAncestor(last.Commit, next.Commit)
+	amended := sameLine && !g.History().IsAncestor(last.Commit, next.Commit)
 	open := sameLine && last.Outcome != session.Pass
 	if amended || open || last.Commit == next.Base && sameLine {
 		next.Base = last.Base
 	}
 	next.Round = loop.NextRound(last.Round, open, amended)
-	return next, errors.Join(g.History.Err(), p.setWork(ctx, func(w *work) { *w = next }))
+	return next, errors.Join(g.History().Err(), p.setWork(ctx, func(w *work) { *w = next }))
 }
 
 func (p *place) setWork(ctx context.Context, change func(*work)) error {
@@ -65,7 +67,7 @@ func (p *place) setWork(ctx context.Context, change func(*work)) error {
 // openWork pins the work by its branch where it can, whose reflog leads to the earlier rounds.
 func (c *call) openWork(ctx context.Context, p *place, w work) (*gate.Gate, error) {
 	if w.Commit != p.Head.Commit && w.Branch != "" {
-		if g, err := c.open(ctx, p.WorktreePaths, w.Branch); err == nil && g.Question.Commit == w.Commit {
+		if g, err := c.open(ctx, p.WorktreePaths, w.Branch); err == nil && g.Commit() == w.Commit {
 			return g, nil
 		} else if err == nil {
 			g.Close()
@@ -81,13 +83,13 @@ func (c *call) challenge(ctx context.Context, p *place, w work) error {
 		return err
 	}
 	defer g.Close()
-	result, noVerdict := g.Challenge(ctx, c.Engine, w.Base, c.Review)
+	result, noVerdict := pipeline.Challenge(ctx, g, c.Engine, w.Base, c.Review)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	entry := reviewed(session.Commit, result, noVerdict)
 	entry.Commit, entry.Branch, entry.Round = w.Commit, w.Branch, w.Round
-	messages, err := g.Repo.Messages(ctx, git.Between(w.Commit, g.History.Commit(w.Commit).Parents...)...)
+	messages, err := g.Repo().Messages(ctx, git.Between(w.Commit, g.History().Commit(w.Commit).Parents...)...)
 	if err != nil {
 		return err
 	}
@@ -107,13 +109,13 @@ func (c *call) challenge(ctx context.Context, p *place, w work) error {
 		c.tell("The commit was made. Carry on, and tell the person that it cannot merge until git twoengines run gets a verdict.")
 		return err
 	}
-	holders, holdersErr := g.Repo.RefsContaining(ctx, w.Commit)
+	holders, holdersErr := g.Repo().RefsContaining(ctx, w.Commit)
 	shared := slices.ContainsFunc(holders, func(ref string) bool { return strings.HasPrefix(ref, "refs/remotes/") })
-	c.conclude(p, w, result, shared)
+	conclude(c, p, w, result, shared)
 	return errors.Join(err, holdersErr)
 }
 
-func (c *call) conclude(p *place, w work, result gate.Challenge, shared bool) {
+func conclude(c *call, p *place, w work, result pipeline.Standing, shared bool) {
 	what := "Commit " + record.Short(w.Commit)
 	if agent, _ := git.FindWorktree(c.Dir); w.Commit != p.Head.Commit || agent.Root != p.Root {
 		what += fmt.Sprintf(" (branch %q in %q)", w.Branch, p.Root)

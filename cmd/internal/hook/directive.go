@@ -46,7 +46,7 @@ func (c *call) prompted(ctx context.Context) error {
 		err = hint.Errorf("this came from an agent's shell, or while another agent runs a command in this work tree").
 			Next("A person can use git twoengines in a terminal")
 	case name == "waive":
-		err = c.waive(ctx, p, args)
+		err = waive(ctx, c, p, args)
 	default:
 		err = c.switchMode(ctx, p, args)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/reviewing"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/engine"
 	"example.com/git-twoengines/verdict/display"
@@ -23,7 +24,7 @@ import (
 // Hook is the setting in which events are answered.
 type Hook struct {
 	Engine  string // the builder
-	Review  gate.ReviewOptions
+	Review  reviewing.Options
 	Console *console.Console // for diagnostics
 }
 

@@ -72,7 +72,7 @@ func (c *call) newTurn(ctx context.Context, p *place) error {
 	if err := p.update(ctx, p.idle); err != nil || !p.mode().On() {
 		return err
 	}
-	return errors.Join(p.note(ctx, func(s *session.Session) { s.Ask(c.Prompt) }), c.reviewPlan(ctx, p, c.approvedInCodex()))
+	return errors.Join(p.note(ctx, func(s *session.Session) { s.Ask(c.Prompt) }), reviewPlan(ctx, c, p, approvedInCodex(c)))
 }
 
 // end leaves the summary to a detached process: the CLIs wait about a second.

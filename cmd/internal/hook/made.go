@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/git-twoengines/cmd/internal/authorship"
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/notes/git"
 )
@@ -47,16 +48,16 @@ func classify(action string) reflogAction {
 }
 
 // madeIn lists the commits that came about in the window, oldest first.
-func (c *call) madeIn(ctx context.Context, g *gate.Gate, p *place, w window) ([]gate.Made, error) {
-	moves, err := g.Repo.Moves(ctx)
+func madeIn(ctx context.Context, c *call, g *gate.Gate, p *place, w window) ([]authorship.Made, error) {
+	moves, err := g.Repo().Moves(ctx)
 	if err != nil || len(moves) == 0 {
 		return nil, err
 	}
 	count, watched := p.movesSince(w.start, moves), max(0, p.movesSince(w.command, moves))
-	switch tip := g.Target.Tip(); {
+	switch tip := g.Target().Tip(); {
 	case !w.start.known():
-		if c.Name == stop && (tip == "" || g.History.IsAncestor(moves[0].Commit, tip)) {
-			return nil, g.History.Err()
+		if c.Name == stop && (tip == "" || g.History().IsAncestor(moves[0].Commit, tip)) {
+			return nil, g.History().Err()
 		}
 		for count < min(w.guess, len(moves)) && slices.Contains([]reflogAction{wrote, amended, resolved}, classify(moves[count].Action)) {
 			count++
@@ -67,9 +68,9 @@ func (c *call) madeIn(ctx context.Context, g *gate.Gate, p *place, w window) ([]
 			watched = 1
 		}
 	}
-	var made []gate.Made
+	var made []authorship.Made
 	for i := count - 1; i >= 0; i-- {
-		m, err := explain(ctx, g.Repo, moves[i], moves[i+1:], w)
+		m, err := explain(ctx, g.Repo(), moves[i], moves[i+1:], w)
 		if err != nil {
 			return nil, err
 		}
@@ -82,7 +83,7 @@ func (c *call) madeIn(ctx context.Context, g *gate.Gate, p *place, w window) ([]
 }
 
 // explain says whose work a move's commit holds. earlier is newest first.
-func explain(ctx context.Context, repo *git.Repo, move git.Move, earlier []git.Move, w window) (m gate.Made, err error) {
+func explain(ctx context.Context, repo *git.Repo, move git.Move, earlier []git.Move, w window) (m authorship.Made, err error) {
 	m.Commit = move.Commit
 	reflogAction := classify(move.Action)
 	switch reflogAction {

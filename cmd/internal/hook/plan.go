@@ -9,7 +9,8 @@ import (
 	"os"
 	"strings"
 
-	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/pipeline"
+	"example.com/git-twoengines/cmd/internal/reviewing"
 	"example.com/git-twoengines/cmd/internal/session"
 	"example.com/git-twoengines/runner/engine"
 )
@@ -18,12 +19,12 @@ import (
 func (c *call) leftPlanMode(ctx context.Context, p *place) error {
 	var approved struct{ Plan string }
 	_ = json.Unmarshal(c.Response, &approved) // the input has the plan too, as it was before any edit
-	return c.reviewPlan(ctx, p, cmp.Or(approved.Plan, c.Input.Plan))
+	return reviewPlan(ctx, c, p, cmp.Or(approved.Plan, c.Input.Plan))
 }
 
 // approvedInCodex returns the last plan of Codex's plan mode, if this turn is
 // the first outside it. Only the transcript tells of either.
-func (c *call) approvedInCodex() (plan string) {
+func approvedInCodex(c *call) (plan string) {
 	const tail = 4 << 20
 	if c.Engine != engine.Codex {
 		return ""
@@ -56,11 +57,11 @@ func (c *call) approvedInCodex() (plan string) {
 	return plan
 }
 
-func (c *call) reviewPlan(ctx context.Context, p *place, plan string) error {
+func reviewPlan(ctx context.Context, c *call, p *place, plan string) error {
 	if !p.mode().On() || strings.TrimSpace(plan) == "" {
 		return nil
 	}
-	result, noVerdict := c.advise(ctx, p, plan)
+	result, noVerdict := advise(ctx, c, p, plan)
 	switch {
 	case noVerdict != nil:
 		c.noVerdict("the plan", noVerdict)
@@ -75,16 +76,16 @@ func (c *call) reviewPlan(ctx context.Context, p *place, plan string) error {
 	return p.add(ctx, entry)
 }
 
-func (c *call) advise(ctx context.Context, p *place, plan string) (gate.Challenge, error) {
+func advise(ctx context.Context, c *call, p *place, plan string) (pipeline.Standing, error) {
 	g, err := c.open(ctx, p.WorktreePaths, "")
 	if err != nil {
-		return gate.Challenge{}, err
+		return pipeline.Standing{}, err
 	}
 	defer g.Close()
 	opts := c.Review
 	opts.Builder = c.Engine
-	review, err := g.Advise(ctx, opts, gate.Scope{Plan: plan})
-	result := gate.Challenge{Review: &review}
+	review, err := reviewing.Advise(ctx, g, opts, reviewing.Scope{Plan: plan})
+	result := pipeline.Standing{Review: &review}
 	for _, f := range review.Findings {
 		if f.Blocks {
 			result.Open = append(result.Open, f.Finding)

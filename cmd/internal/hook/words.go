@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/pipeline"
 	"example.com/git-twoengines/cmd/internal/session"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/display"
@@ -48,12 +48,12 @@ func firstLine(text string) string {
 	return strings.TrimSpace(line)
 }
 
-func blocking(result gate.Challenge) string {
+func blocking(result pipeline.Standing) string {
 	return display.Count(len(result.Open), "blocking finding")
 }
 
 // raised lists the blocking findings, then the others of this review.
-func raised(result gate.Challenge) []record.Finding {
+func raised(result pipeline.Standing) []record.Finding {
 	findings := slices.Clone(result.Open)
 	if result.Review != nil {
 		for _, f := range result.Review.Findings {
@@ -66,7 +66,7 @@ func raised(result gate.Challenge) []record.Finding {
 }
 
 // describe lists the findings, within what the CLIs pass on of a hook's reply.
-func describe(result gate.Challenge) string {
+func describe(result pipeline.Standing) string {
 	const budget, perScenario = 6000, 800
 	findings := raised(result)
 	if len(findings) == 0 {
@@ -94,7 +94,7 @@ func describe(result gate.Challenge) string {
 }
 
 // reviewed is the timeline's entry for a review.
-func reviewed(kind session.Kind, result gate.Challenge, noVerdict error) session.Event {
+func reviewed(kind session.Kind, result pipeline.Standing, noVerdict error) session.Event {
 	e := session.Event{Kind: kind, Outcome: session.Pass, Blocking: len(result.Open)}
 	if noVerdict != nil {
 		e.Outcome, e.Note = session.NoVerdict, cause(noVerdict)

@@ -2,13 +2,10 @@ package manual
 
 import (
 	"embed"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
-	"github.com/posener/complete"
-	"github.com/willabides/kongplete"
 
 	"example.com/git-twoengines/verdict/display"
 )
@@ -28,55 +25,98 @@ type Source func(typed string) Choices
 
 // Complete returns what the last of words may become, as sorted lines of the
 // whole word, then a tab and its meaning if it has one.
-func Complete(parser *kong.Kong, sources map[string]Source, words []string) ([]string, error) {
-	meanings := Choices{}
-	predictors := map[string]complete.Predictor{}
-	for name, source := range sources {
-		predictors[name] = complete.PredictFunc(func(args complete.Args) []string {
-			choices := source(args.Last)
-			maps.Copy(meanings, choices)
-			return slices.Collect(maps.Keys(choices))
-		})
+func Complete(root *kong.Node, sources map[string]Source, words []string) []string {
+	if len(words) == 0 {
+		return nil
 	}
-	tree, err := kongplete.Command(parser, kongplete.WithPredictors(predictors))
-	if err != nil || len(words) == 0 {
-		return nil, err
+	done, typed, lead := words[:len(words)-1], words[len(words)-1], ""
+	flag, value, joined := strings.Cut(typed, "=")
+	if joined && strings.HasPrefix(flag, "--") {
+		done, typed, lead = append(slices.Clone(done), flag), value, flag+"="
 	}
-
-	done, typed, lead := slices.Clone(words[:len(words)-1]), words[len(words)-1], ""
-	if flag, value, joined := strings.Cut(typed, "="); joined && strings.HasPrefix(flag, "--") {
-		done, typed, lead = append(done, flag), value, flag+"="
-	}
-	command := descend(parser.Model.Node, done)
-	for _, child := range command.Children {
-		meanings[child.Name] = child.Help
-	}
-	for _, flag := range slices.Concat(command.AllFlags(true)...) {
-		meanings["--"+flag.Name], meanings["-"+string(flag.Short)] = flag.Help, flag.Help
-	}
-	args := complete.Args{All: append(slices.Clone(done), typed), Completed: done, Last: typed}
-	if len(done) > 0 {
-		args.LastCompleted = done[len(done)-1]
-	}
-
 	var lines []string
-	for _, word := range tree.Predict(args) {
+	for word, meaning := range locate(root, done).choices(sources, typed) {
 		if strings.HasPrefix(word, typed) && word == display.Line(word) {
-			lines = append(lines, strings.TrimSuffix(lead+word+"\t"+display.Line(meanings[word]), "\t"))
+			lines = append(lines, strings.TrimSuffix(lead+word+"\t"+display.Line(meaning), "\t"))
 		}
 	}
 	slices.Sort(lines)
-	return slices.Compact(lines), nil
+	return lines
 }
 
-// descend returns the command that words start with. It respells aliases in
-// place, since kongplete knows none.
-func descend(node *kong.Node, words []string) *kong.Node {
-	for _, child := range node.Children {
-		if len(words) > 0 && (words[0] == child.Name || slices.Contains(child.Aliases, words[0])) {
-			words[0] = child.Name
-			return descend(child, words[1:])
+// cursor is a place in kong's model of the command line.
+type cursor struct {
+	command   *kong.Node
+	flag      *kong.Flag // the one that waits for its value, if any
+	arguments int
+}
+
+func locate(root *kong.Node, words []string) cursor {
+	at := cursor{command: root}
+	for _, word := range words {
+		child := slices.IndexFunc(at.command.Children, func(n *kong.Node) bool { return n.Name == word || slices.Contains(n.Aliases, word) })
+		switch {
+		case at.flag != nil:
+			at.flag = nil
+		case strings.HasPrefix(word, "-"):
+			if flag := at.flags()[word]; flag != nil && !flag.IsBool() {
+				at.flag = flag
+			}
+		case child >= 0:
+			at.command = at.command.Children[child]
+		default:
+			at.arguments++
 		}
 	}
-	return node
+	return at
+}
+
+func (at cursor) flags() map[string]*kong.Flag {
+	flags := map[string]*kong.Flag{}
+	for _, flag := range slices.Concat(at.command.AllFlags(true)...) {
+		flags["--"+flag.Name] = flag
+		if flag.Short != 0 {
+			flags["-"+string(flag.Short)] = flag
+		}
+	}
+	return flags
+}
+
+func (at cursor) choices(sources map[string]Source, typed string) Choices {
+	positional := at.command.Positional
+	switch last := len(positional) - 1; {
+	case at.flag != nil:
+		return values(at.flag.Value, sources, typed)
+	case strings.HasPrefix(typed, "-"):
+		choices := Choices{}
+		for name, flag := range at.flags() {
+			choices[name] = flag.Help
+		}
+		return choices
+	case at.arguments <= last || last >= 0 && positional[last].IsSlice():
+		return values(positional[min(at.arguments, last)], sources, typed)
+	}
+	return Subcommands(at.command)
+}
+
+func values(value *kong.Value, sources map[string]Source, typed string) Choices {
+	if source := sources[value.Tag.Get("predictor")]; source != nil {
+		return source(typed)
+	}
+	choices := Choices{}
+	for word := range strings.FieldsFuncSeq(value.Enum, func(r rune) bool { return r == ',' }) {
+		choices[word] = ""
+	}
+	return choices
+}
+
+// Subcommands lists the subcommands that help shows.
+func Subcommands(root *kong.Node) Choices {
+	choices := Choices{}
+	for _, command := range root.Children {
+		if !command.Hidden {
+			choices[command.Name] = command.Help
+		}
+	}
+	return choices
 }

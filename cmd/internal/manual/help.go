@@ -9,7 +9,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"example.com/git-twoengines/cmd/internal/report"
+	"example.com/git-twoengines/cmd/internal/console"
 )
 
 // examples has a command line on each line, without "git twoengines", and maybe a comment.
@@ -57,7 +57,7 @@ func Help(options kong.HelpOptions, ctx *kong.Context) error {
 	if err := kong.DefaultHelpPrinter(options, ctx); err != nil {
 		return err
 	}
-	out := report.Printer{W: ctx.Stdout}
+	out := console.Printer{W: ctx.Stdout}
 	if ctx.Selected() == nil {
 		out.Printf("\nFor a command's flags and examples: git twoengines help <command>")
 		out.Printf("New here? git twoengines demo shows the whole job in a throwaway repository.")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/display"
@@ -39,7 +40,7 @@ func withEvidence(body string, d verdict.Decision) string {
 // end, so a model's words cannot mention people, load images or pose as a marker.
 func evidence(d verdict.Decision) string {
 	var answer, section strings.Builder
-	report.Printer{W: &answer}.Decision(d)
+	report.Decision(console.Printer{W: &answer}, d)
 	section.WriteString(opening + "\n### Evidence\n\n")
 	for line := range strings.Lines(answer.String()) {
 		if section.Len()+len(line) > maxEvidence {

@@ -14,6 +14,7 @@ import (
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
 )
@@ -49,7 +50,7 @@ type submission struct {
 // and, if asked, merges it. If the commit may not merge, the Result says so and
 // nothing is sent. With an error, the Result is filled in as far as it got.
 func Submit(ctx context.Context, ui *console.Console, g *gate.Gate, opts Options) (Result, error) {
-	s := &submission{Gate: g, opts: opts, branch: g.Repo.Head.Branch}
+	s := &submission{Gate: g, opts: opts, branch: g.Repo().Head.Branch}
 	err := s.submit(ctx, ui)
 	return s.Result, err
 }
@@ -58,10 +59,10 @@ func (s *submission) submit(ctx context.Context, ui *console.Console) (err error
 	if err := s.check(ctx); err != nil || !s.Decision.Mergeable {
 		return err
 	}
-	if s.github, err = connect(ctx, s.Repo, s.Target.Remote); err != nil {
+	if s.github, err = connect(ctx, s.Repo(), s.Target().Remote); err != nil {
 		return err
 	}
-	peer, err := remote.Open(ctx, s.Repo, s.Target.Remote)
+	peer, err := remote.Open(ctx, s.Repo(), s.Target().Remote)
 	if err != nil {
 		return err
 	}
@@ -84,10 +85,10 @@ func (s *submission) submit(ctx context.Context, ui *console.Console) (err error
 
 func (s *submission) check(ctx context.Context) (err error) {
 	switch {
-	case s.branch == "" || s.branch == s.Target.Branch:
-		return hint.Errorf("a pull request needs a branch other than %s", s.Target.Branch).
+	case s.branch == "" || s.branch == s.Target().Branch:
+		return hint.Errorf("a pull request needs a branch other than %s", s.Target().Branch).
 			Next("Run: git switch -c <name>")
-	case s.Target.Remote == "":
+	case s.Target().Remote == "":
 		return hint.Errorf("this repository has no remote").
 			Next("Add one with git remote add origin <url>, or land locally with git twoengines merge")
 	}
@@ -101,7 +102,7 @@ func (s *submission) check(ctx context.Context) (err error) {
 	case s.opts.Merge && d.Mergeable && d.Base != d.Tip:
 		d.Refuse(&verdict.Problem{
 			Code: verdict.BadRange, What: d.Target + " has moved on, so the merged tree would not be the tested one",
-			Next: fmt.Sprintf("git rebase %s && git twoengines run", record.Short(d.Tip)),
+			Next: advice.Textf("git rebase %s && git twoengines run", record.Short(d.Tip)),
 		})
 	}
 	return nil
@@ -112,7 +113,7 @@ func (s *submission) catchUp(ctx context.Context, peer *remote.Remote) error {
 	if err != nil {
 		return err
 	}
-	s.Question.Tip = tip
+	s.Gate = s.WithLandedTip(tip)
 	if _, err := peer.Sync(ctx, remote.Options{FetchOnly: true}); err != nil {
 		return err
 	}
@@ -121,42 +122,42 @@ func (s *submission) catchUp(ctx context.Context, peer *remote.Remote) error {
 
 // fetchTarget returns where the target now is on the remote.
 func (s *submission) fetchTarget(ctx context.Context) (string, error) {
-	tracking := git.TrackingRef(s.Target.Remote, s.Target.Branch)
-	if err := s.Repo.FetchBranch(ctx, s.Target.Remote, s.Target.Branch); err != nil {
-		return "", fmt.Errorf("fetch %s from %s: %w", s.Target.Branch, s.Target.Remote, err)
+	tracking := git.TrackingRef(s.Target().Remote, s.Target().Branch)
+	if err := s.Repo().FetchBranch(ctx, s.Target().Remote, s.Target().Branch); err != nil {
+		return "", fmt.Errorf("fetch %s from %s: %w", s.Target().Branch, s.Target().Remote, err)
 	}
-	refs, err := s.Repo.Refs(ctx, tracking)
+	refs, err := s.Repo().Refs(ctx, tracking)
 	return git.FindRef(refs, tracking).ID, err
 }
 
 // push sends the branch first: evidence must not reveal a commit that is then turned down.
 func (s *submission) push(ctx context.Context, peer *remote.Remote) error {
-	pushed, err := s.Repo.ResolveCommit(git.TrackingRef(s.Target.Remote, s.branch))
+	pushed, err := s.Repo().ResolveCommit(git.TrackingRef(s.Target().Remote, s.branch))
 	if err != nil {
 		return err
 	}
-	rewritten := pushed != "" && !s.History.IsAncestor(pushed, s.Decision.Commit)
-	if err := s.Repo.PushBranch(ctx, s.Target.Remote, s.branch, s.Decision.Commit, rewritten); err != nil {
+	rewritten := pushed != "" && !s.History().IsAncestor(pushed, s.Decision.Commit)
+	if err := s.Repo().PushBranch(ctx, s.Target().Remote, s.branch, s.Decision.Commit, rewritten); err != nil {
 		return hint.For(err).
-			Next("If someone else pushed to %s: git pull --rebase %s %s && git twoengines run", s.branch, s.Target.Remote, s.branch)
+			Next("If someone else pushed to %s: git pull --rebase %s %s && git twoengines run", s.branch, s.Target().Remote, s.branch)
 	}
 	_, err = peer.Sync(ctx, remote.Options{Receiving: map[string]string{git.BranchRef(s.branch): s.Decision.Commit}})
 	return err
 }
 
 func (s *submission) publish(ctx context.Context) error {
-	pull, err := s.github.find(ctx, s.branch, s.Target.Branch)
+	pull, err := s.github.find(ctx, s.branch, s.Target().Branch)
 	if err != nil {
 		return err
 	}
 	edit := pullEdit{Title: s.opts.Title}
 	if s.Created = pull.Number == 0; s.Created {
-		messages, err := s.Repo.Messages(ctx, git.Between(s.Decision.Commit, s.Decision.Tip)...)
+		messages, err := s.Repo().Messages(ctx, git.Between(s.Decision.Commit, s.Decision.Tip)...)
 		if err != nil {
 			return err
 		}
 		subject, body, _ := strings.Cut(messages[len(messages)-1].Text, "\n")
-		edit, pull.Body = pullEdit{Title: cmp.Or(edit.Title, subject, s.branch), Head: s.branch, Base: s.Target.Branch}, body
+		edit, pull.Body = pullEdit{Title: cmp.Or(edit.Title, subject, s.branch), Head: s.branch, Base: s.Target().Branch}, body
 	}
 	edit.Body = withEvidence(pull.Body, s.Decision)
 	if pull, err = s.github.save(ctx, pull.Number, edit); err != nil {
@@ -180,7 +181,7 @@ func (s *submission) merge(ctx context.Context) error {
 		return s.verify(ctx)
 	case pull.Head.Commit != commit:
 		return hint.Errorf("not merged: the head of pull request #%d is %s, and the checked commit is %s", s.Number, record.Short(pull.Head.Commit), record.Short(commit)).
-			Next("Run: git pull --rebase %s %s && git twoengines run", s.Target.Remote, s.branch)
+			Next("Run: git pull --rebase %s %s && git twoengines run", s.Target().Remote, s.branch)
 	case mergeErr != nil:
 		return fmt.Errorf("not merged: %w", mergeErr)
 	}
@@ -191,19 +192,19 @@ func (s *submission) merge(ctx context.Context) error {
 // verify goes by the commit that git fetched, not by what the API says of it.
 func (s *submission) verify(ctx context.Context) error {
 	tip, err := s.fetchTarget(ctx)
-	if err == nil && !s.History.IsAncestor(s.MergeCommit, tip) {
-		err = cmp.Or(s.History.Err(), fmt.Errorf("%s does not contain %s", s.Target.Branch, record.Short(s.MergeCommit)))
+	if err == nil && !s.History().IsAncestor(s.MergeCommit, tip) {
+		err = cmp.Or(s.History().Err(), fmt.Errorf("%s does not contain %s", s.Target().Branch, record.Short(s.MergeCommit)))
 	}
 	if err != nil {
 		return hint.Errorf("pull request #%d was merged, but its tree was NOT verified: %w", s.Number, err).
 			Next("Run git fetch and git twoengines audit")
 	}
-	merged, tested := s.History.Commit(s.MergeCommit), s.History.Commit(s.Decision.Commit)
-	if err := s.History.Err(); err != nil {
+	merged, tested := s.History().Commit(s.MergeCommit), s.History().Commit(s.Decision.Commit)
+	if err := s.History().Err(); err != nil {
 		return err
 	}
 	if s.Verified = merged.Tree == tested.Tree; !s.Verified {
-		return hint.Errorf("THE MERGED TREE IS NOT THE TESTED TREE: %s now holds %s, which nobody tested", s.Target.Branch, record.Short(merged.ID)).
+		return hint.Errorf("THE MERGED TREE IS NOT THE TESTED TREE: %s now holds %s, which nobody tested", s.Target().Branch, record.Short(merged.ID)).
 			Next("See the difference with git diff %s %s, and test it with git twoengines test %s", record.Short(tested.ID), record.Short(merged.ID), record.Short(merged.ID))
 	}
 	return nil

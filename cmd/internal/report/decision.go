@@ -1,64 +1,69 @@
+// Package report shows results to people and scripts. Whatever came from a user, a
+// commit or a model passes through display.Line or display.Block, so that it stays text.
 package report
 
 import (
 	"fmt"
 	"strings"
 
+	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
 // Decision writes the answer, the evidence that counts and everything that is missing.
-func (p Printer) Decision(d verdict.Decision) {
+func Decision(p console.Printer, d verdict.Decision) {
 	commit, target := record.Short(d.Commit), display.Line(d.Target)
 	switch {
 	case d.Mergeable && d.Landed:
-		p.Printf("%s %s is on %s with the evidence it needed", p.good("OK"), commit, target)
+		p.Printf("%s %s is on %s with the evidence it needed", p.Good("OK"), commit, target)
 	case d.Mergeable:
-		p.Printf("%s %s may merge into %s", p.good("OK"), commit, target)
+		p.Printf("%s %s may merge into %s", p.Good("OK"), commit, target)
 	default:
-		p.Printf("%s %s may not merge into %s", p.bad("REFUSED"), commit, target)
+		p.Printf("%s %s may not merge into %s", p.Bad("REFUSED"), commit, target)
 	}
 	for _, check := range d.Checks {
-		p.Printf("  %s", p.runLine(check))
+		p.Printf("  %s", runLine(p, check))
 	}
 	if d.Test != nil {
-		p.Printf("  %s", p.runLine(*d.Test))
+		p.Printf("  %s", runLine(p, *d.Test))
 	}
 	open := verdict.OpenOnly(d.Findings)
 	for _, review := range d.Reviews {
 		if len(open) == 0 {
-			p.Printf("  %s", p.reviewLine(review))
+			p.Printf("  %s", reviewLine(p, review))
 		}
 	}
 	for _, waiver := range d.Waivers {
-		p.Printf("  %s", p.waiverLine(waiver))
+		p.Printf("  %s", waiverLine(p, waiver))
 		for _, finding := range d.Findings {
 			if finding.Key == waiver.Waiver.Of {
-				p.Printf("         %s", p.faint(findingTitle(finding.Finding)))
+				p.Printf("         %s", p.Faint(findingTitle(finding.Finding)))
 			}
 		}
 	}
 	for _, finding := range open {
-		p.finding("open", finding.Finding)
+		printFinding(p, "open", finding.Finding)
 	}
 	for _, problem := range d.Problems {
-		p.Printf("  %s %s", p.bad("-"), display.Line(problem.What))
-		p.indented("      ", p.advice(problem.Next))
+		p.Printf("  %s %s", p.Bad("-"), display.Line(problem.What))
+		p.Indented("      ", p.Advice(problem.Next.String()))
 	}
 	for _, notice := range d.Notices {
-		p.Printf("  %s %s", p.warn("note:"), display.Line(notice))
+		p.Printf("  %s %s", p.Warn("note:"), display.Line(notice))
 	}
 }
 
-func (p Printer) result(r record.Record) string { return p.paintResult(r.Result, string(r.Result)) }
+func resultWord(p console.Printer, r record.Record) string {
+	return paintResult(p, r.Result, string(r.Result))
+}
 
-func (p Printer) runLine(r record.Record) string {
+func runLine(p console.Printer, r record.Record) string {
 	what := display.Line(r.Run.Name)
 	switch {
 	case r.Result == record.Withdrawn:
-		return fmt.Sprintf("%-6s %s %s", r.Kind, p.result(r), what)
+		return fmt.Sprintf("%-6s %s %s", r.Kind, resultWord(p, r), what)
 	case r.Kind == record.KindCheck:
 	case r.Run.Tests > 0:
 		what = display.Count(r.Run.Tests, "test")
@@ -68,14 +73,14 @@ func (p Printer) runLine(r record.Record) string {
 	if r.Run.Exit != 0 {
 		what += fmt.Sprintf(", exit %d", r.Run.Exit)
 	}
-	return fmt.Sprintf("%-6s %s %s, %s: %s", r.Kind, p.result(r), what, display.Took(r.Run.Took), display.Line(r.Run.Command))
+	return fmt.Sprintf("%-6s %s %s, %s: %s", r.Kind, resultWord(p, r), what, display.Took(r.Run.Took), display.Line(r.Run.Command))
 }
 
-func (p Printer) reviewLine(r record.Record) string {
+func reviewLine(p console.Printer, r record.Record) string {
 	if r.Result == record.Withdrawn {
-		return "review " + p.result(r)
+		return "review " + resultWord(p, r)
 	}
-	line := fmt.Sprintf("review %s by %s (builder %s) of %s", p.result(r),
+	line := fmt.Sprintf("review %s by %s (builder %s) of %s", resultWord(p, r),
 		display.Line(strings.Join(r.Review.Engines, " and ")), display.Line(strings.Join(r.Review.Builders, ", ")), display.Span(r.Base, r.Commit))
 	if r.Review.Sandbox != "" {
 		line += ", sandbox " + display.Line(r.Review.Sandbox)
@@ -83,8 +88,8 @@ func (p Printer) reviewLine(r record.Record) string {
 	return line
 }
 
-func (p Printer) waiverLine(r record.Record) string {
-	line := fmt.Sprintf("waiver %s %s by %s", p.result(r), display.Line(r.Waiver.Of), display.Line(r.Waiver.Who))
+func waiverLine(p console.Printer, r record.Record) string {
+	line := fmt.Sprintf("waiver %s %s by %s", resultWord(p, r), display.Line(r.Waiver.Of), display.Line(r.Waiver.Who))
 	if r.Waiver.Reason != "" {
 		line += ": " + display.Line(r.Waiver.Reason)
 	}
@@ -99,46 +104,46 @@ func findingTitle(f record.Finding) string {
 	return display.Line(title + ": " + f.Title)
 }
 
-func (p Printer) finding(status string, f record.Finding) {
-	p.Printf("  %s %s %s %s", p.warn(status), display.Line(f.Key), display.Line(display.Tag(f)), findingTitle(f))
+func printFinding(p console.Printer, status string, f record.Finding) {
+	p.Printf("  %s %s %s %s", p.Warn(status), display.Line(f.Key), display.Line(display.Tag(f)), findingTitle(f))
 	if f.Scenario != f.Title {
-		p.indented("      ", f.Scenario)
+		p.Indented("      ", f.Scenario)
 	}
 	if f.ConfirmedBy != "" {
 		p.Printf("      %s confirms it", display.Line(f.ConfirmedBy))
 	}
 	if f.DisputedBy != "" {
-		p.indented("      ", f.DisputedBy+" disputes it: "+f.Dispute)
+		p.Indented("      ", f.DisputedBy+" disputes it: "+f.Dispute)
 	}
 	if !f.Blocks && f.Severity != record.Nit {
-		p.Printf("      %s", p.faint("does not block: only the builder's engine holds it"))
+		p.Printf("      %s", p.Faint("does not block: only the builder's engine holds it"))
 	}
 }
 
 // Findings lists standing findings, numbered for a person to pick from.
-func (p Printer) Findings(findings []verdict.Standing) {
+func Findings(p console.Printer, findings []verdict.Standing) {
 	for i, finding := range findings {
-		p.finding(fmt.Sprintf("%d.", i+1), finding.Finding)
+		printFinding(p, fmt.Sprintf("%d.", i+1), finding.Finding)
 	}
 }
 
 // Records writes one entry for each record, with who made it and when.
-func (p Printer) Records(records []record.Record) {
+func Records(p console.Printer, records []record.Record) {
 	for _, r := range records {
 		switch r.Kind {
 		case record.KindTest, record.KindCheck:
-			p.Printf("  %s", p.runLine(r))
-			p.indented("      ", r.Run.Why)
+			p.Printf("  %s", runLine(p, r))
+			p.Indented("      ", r.Run.Why)
 		case record.KindReview:
-			p.Printf("  %s", p.reviewLine(r))
-			p.indented("      ", r.Review.Summary)
-			p.unseen(*r.Review)
-			p.usage(r.Review.Usage, r.Review.Took)
+			p.Printf("  %s", reviewLine(p, r))
+			p.Indented("      ", r.Review.Summary)
+			printUnseen(p, *r.Review)
+			printUsage(p, r.Review.Usage, r.Review.Took)
 		case record.KindFinding:
-			p.finding("finding", *r.Finding)
+			printFinding(p, "finding", *r.Finding)
 			continue
 		case record.KindWaiver:
-			p.Printf("  %s", p.waiverLine(r))
+			p.Printf("  %s", waiverLine(p, r))
 		case record.KindBuilt:
 			p.Printf("  built  by %s", display.Line(r.Builder))
 		}
@@ -146,6 +151,6 @@ func (p Printer) Records(records []record.Record) {
 		if r.Signature != "" { // only the decision verifies it
 			origin += ", with signature " + record.Short(r.Signature)
 		}
-		p.Printf("      %s", p.faint(origin))
+		p.Printf("      %s", p.Faint(origin))
 	}
 }

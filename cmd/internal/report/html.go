@@ -2,10 +2,13 @@ package report
 
 import (
 	_ "embed"
+	"fmt"
 	"html/template"
 	"io"
 	"strings"
+	"time"
 
+	"example.com/git-twoengines/cmd/internal/audit"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
@@ -18,8 +21,8 @@ var (
 	pageStyle string
 )
 
-// HTML writes the dossier as one page that runs no script and loads nothing.
-func HTML(w io.Writer, d Dossier) error {
+// HTML writes the report as one page that runs no script and loads nothing.
+func HTML(w io.Writer, d audit.RangeReport) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"style": func() template.CSS { return template.CSS(pageStyle) },
 		// The template escapes markup; these two make control characters visible.
@@ -38,13 +41,22 @@ func HTML(w io.Writer, d Dossier) error {
 // tone is the style class of a badge.
 func tone(word any) string {
 	switch word {
-	case record.Pass, record.Accept, verdict.Landing, Fixed, "pass":
+	case record.Pass, record.Accept, verdict.Landing, audit.Fixed, "pass":
 		return "good"
-	case record.Fail, record.ChangesRequired, verdict.Uncovered, Open, record.Blocker, "findings":
+	case record.Fail, record.ChangesRequired, verdict.Uncovered, audit.StillOpen, record.Blocker, "findings":
 		return "bad"
-	case record.Waived, record.Withdrawn, record.Revoked, Waived, record.ShouldFix, "no verdict":
+	case record.Waived, record.Withdrawn, record.Revoked, audit.Waived, record.ShouldFix, "no verdict":
 		return "warn"
 	default:
 		return "plain"
 	}
 }
+
+func tokens(n int) string {
+	if n == 0 {
+		return display.Unreported
+	}
+	return fmt.Sprint(n)
+}
+
+func when(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 MST") }

@@ -7,13 +7,15 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/git-twoengines/cmd/internal/audit"
+	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
-// Markdown writes the dossier for a pull request or a CI summary. Sessions are
+// Markdown writes the report for a pull request or a CI summary. Sessions are
 // left out: they are local, and this text is made to be posted.
-func Markdown(w io.Writer, d Dossier) error {
+func Markdown(w io.Writer, d audit.RangeReport) error {
 	var m markdown
 	m.paragraph("# Evidence for %s", codeSpan(d.Range))
 	m.paragraph("**%s.** Target %s. Findings: %s.", d.Headline(), codeSpan(d.Target), d.Tally())
@@ -36,7 +38,7 @@ type markdown struct{ bytes.Buffer }
 
 func (m *markdown) paragraph(format string, args ...any) { fmt.Fprintf(m, format+"\n\n", args...) }
 
-func (m *markdown) commit(c Chapter) {
+func (m *markdown) commit(c audit.CommitReport) {
 	m.paragraph("## %s %s", codeSpan(record.Short(c.Commit)), prose(c.Subject))
 	badges := []string{"**" + c.Standing() + "**"}
 	if c.Test != "" {
@@ -56,17 +58,17 @@ func (m *markdown) commit(c Chapter) {
 		m.paragraph("- An unreadable line: %s", prose(line.Why))
 	}
 	for _, r := range c.Runs {
-		m.paragraph("- %s", prose(Printer{}.runLine(r)))
+		m.paragraph("- %s", prose(runLine(console.Printer{}, r)))
 	}
 	for _, r := range c.Decisions {
-		m.paragraph("- %s", prose(Printer{}.waiverLine(r)))
+		m.paragraph("- %s", prose(waiverLine(console.Printer{}, r)))
 	}
 	for _, round := range c.Rounds {
 		m.round(round)
 	}
 }
 
-func (m *markdown) round(round ReviewRound) {
+func (m *markdown) round(round audit.ReviewRound) {
 	if r := round.Record; r == nil {
 		m.paragraph("### A review that gave no verdict")
 	} else {
@@ -75,7 +77,7 @@ func (m *markdown) round(round ReviewRound) {
 			replaced = " (withdrawn or replaced)"
 		}
 		m.paragraph("### Round %d: %s%s", r.Review.Round, r.Result, replaced)
-		m.quote(prose(Printer{}.reviewLine(*r)), r.Review.Summary)
+		m.quote(prose(reviewLine(console.Printer{}, *r)), r.Review.Summary)
 		if unseen := len(r.Review.Binary) + len(r.Review.Excluded) + r.Review.MoreUnseen; unseen > 0 {
 			m.paragraph("The reviewer saw %s by name only: binary, or excluded by the policy.", display.Count(unseen, "file"))
 		}
@@ -85,8 +87,8 @@ func (m *markdown) round(round ReviewRound) {
 	}
 }
 
-func (m *markdown) finding(f Exhibit) {
-	m.paragraph("#### %s %s %s: %s", f.Fate, f.Severity, codeSpan(f.Key), prose(f.Title))
+func (m *markdown) finding(f audit.FindingReport) {
+	m.paragraph("#### %s %s %s: %s", f.Status, f.Severity, codeSpan(f.Key), prose(f.Title))
 	if f.File != "" {
 		m.paragraph("At %s", codeSpan(display.Place(f.Finding)))
 	}

@@ -5,33 +5,19 @@ import (
 	"strings"
 	"time"
 
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/pipeline"
+	"example.com/git-twoengines/cmd/internal/reviewing"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
-// Job is a finished test or check.
-type Job struct {
-	record.Record
-	Log   string      `json:"log,omitempty"`
-	Tail  string      `json:"tail,omitempty"` // of a failure's output
-	Files []FileTally `json:"files,omitempty"`
-}
-
-// FileTally counts the diagnostics that a check printed about one file.
-type FileTally struct {
-	Path     string `json:"path"`
-	Errors   int    `json:"errors"`
-	Warnings int    `json:"warnings"`
-}
-
-// Passed reports whether the job passed.
-func (j Job) Passed() bool { return j.Result == record.Pass }
-
 // Job writes a test's or check's result.
-func (p Printer) Job(j Job) {
-	p.Printf("%s", p.runLine(j.Record))
-	p.indented("  ", j.Run.Why)
+func Job(p console.Printer, j pipeline.Job) {
+	p.Printf("%s", runLine(p, j.Record))
+	p.Indented("  ", j.Run.Why)
 	const mostFiles = 20
 	for _, file := range j.Files[:min(len(j.Files), mostFiles)] {
 		p.Printf("  %s: %s, %s", display.Line(file.Path), display.Count(file.Errors, "error"), display.Count(file.Warnings, "warning"))
@@ -42,77 +28,63 @@ func (p Printer) Job(j Job) {
 }
 
 // Tail writes the end of a failed job's output and where the rest is.
-func (p Printer) Tail(j Job) {
+func Tail(p console.Printer, j pipeline.Job) {
 	if j.Passed() {
 		return
 	}
-	p.indented("  | ", j.Tail)
+	p.Indented("  | ", j.Tail)
 	if j.Log != "" {
 		p.Printf("  full log: %s", display.Line(j.Log))
 	}
 }
 
-// Review is a finished review, whether evidence or advice.
-type Review struct {
-	Verdict record.Result `json:"verdict"`
-	Scope   string        `json:"scope"`
-	Commit  string        `json:"commit,omitempty"`
-	Base    string        `json:"base,omitempty"`
-	verdict.Round
-	Details record.Review `json:"review"`
-	// ReportFile is where an advisory review's report is kept.
-	ReportFile string `json:"report_file,omitempty"`
-	// Shortfall says why an ACCEPT is not enough by itself.
-	Shortfall *verdict.Problem `json:"shortfall,omitempty"`
-}
-
 // Review writes a verdict and what became of each finding.
-func (p Printer) Review(r Review) {
-	p.Printf("Verdict: %s", p.result(record.Record{Result: r.Verdict}))
+func Review(p console.Printer, r reviewing.Result) {
+	p.Printf("Verdict: %s", resultWord(p, record.Record{Result: r.Verdict}))
 	about := fmt.Sprintf("%s reviewed %s", strings.Join(r.Details.Engines, " and "), r.Scope)
 	if r.ReportFile == "" {
 		about += fmt.Sprintf(" (builder %s), round %d", strings.Join(r.Details.Builders, ", "), r.Number)
 	}
 	p.Printf("  %s", display.Line(about))
-	p.indented("  ", r.Details.Summary)
+	p.Indented("  ", r.Details.Summary)
 	for _, status := range []verdict.Status{verdict.New, verdict.StillOpen, verdict.Waived, verdict.Fixed} {
 		for _, f := range r.Findings {
 			if f.Status == status {
-				p.outcome(f)
+				printOutcome(p, f)
 			}
 		}
 	}
-	p.unseen(r.Details)
-	p.usage(r.Details.Usage, r.Details.Took)
+	printUnseen(p, r.Details)
+	printUsage(p, r.Details.Usage, r.Details.Took)
 	const stalledRounds = 2
 	if r.Stalled >= stalledRounds {
 		p.Printf("  %s no progress: %d rounds in a row left no fewer findings open. A person should look before another round is paid for.",
-			p.warn("note:"), r.Stalled)
+			p.Warn("note:"), r.Stalled)
 	}
 	if r.Shortfall != nil {
-		p.Printf("  %s this is not enough to merge: %s", p.warn("note:"), display.Line(r.Shortfall.What))
-		p.indented("      ", r.Shortfall.Next)
+		p.Printf("  %s this is not enough to merge: %s", p.Warn("note:"), display.Line(r.Shortfall.What))
+		p.Indented("      ", r.Shortfall.Next.String())
 	}
 	if r.ReportFile != "" {
 		p.Printf("  advice only, not evidence; the report is in %s", display.Line(r.ReportFile))
 	}
 }
 
-func (p Printer) outcome(f verdict.Outcome) {
+func printOutcome(p console.Printer, f verdict.Outcome) {
 	if f.Status == verdict.Fixed {
-		p.Printf("  %s %s %s", p.good(string(f.Status)), display.Line(f.Key), findingTitle(f.Finding))
+		p.Printf("  %s %s %s", p.Good(string(f.Status)), display.Line(f.Key), findingTitle(f.Finding))
 		return
 	}
-	p.finding(string(f.Status), f.Finding)
+	printFinding(p, string(f.Status), f.Finding)
 	if f.Waiver != nil {
-		p.Printf("      %s", p.waiverLine(*f.Waiver))
+		p.Printf("      %s", waiverLine(p, *f.Waiver))
 	}
 	if f.Unanswered {
 		p.Printf("      not raised this time, but the content is the same, so it stands")
 	}
 }
 
-func (p Printer) unseen(r record.Review) {
+func printUnseen(p console.Printer, r record.Review) {
 	if len(r.Binary) > 0 {
 		p.Printf("      binary, listed by name: %s", display.Line(strings.Join(r.Binary, ", ")))
 	}
@@ -124,62 +96,66 @@ func (p Printer) unseen(r record.Review) {
 	}
 }
 
-func (p Printer) usage(usage []record.Usage, took time.Duration) {
+func printUsage(p console.Printer, usage []record.Usage, took time.Duration) {
 	for _, u := range usage {
 		line := strings.TrimSpace(u.Engine+" "+u.Model) + ": " + display.Count(u.Calls, "call") + ", " + display.Took(took) + display.Spent(u)
-		p.Printf("      %s", p.faint(display.Line(line)))
+		p.Printf("      %s", p.Faint(display.Line(line)))
 	}
 }
 
-// Run is what `run` did and where that leaves the commit.
-type Run struct {
-	Decision verdict.Decision `json:"decision"`
-	Jobs     []Job            `json:"jobs"` // what ran now; reused evidence is only in Decision
-	Review   *Review          `json:"review"`
-	Merge    *Merge           `json:"merge,omitempty"`
-}
-
-// Merge is a fast-forward that was asked for.
-type Merge struct {
-	Decision verdict.Decision `json:"decision"`
-	Merged   bool             `json:"merged"`
-	Branch   string           `json:"branch"`
-	From     string           `json:"from"` // empty if the merge created the branch
-	Moved    bool             `json:"moved"`
-}
-
 // Merge writes where the branch went.
-func (p Printer) Merge(m Merge) {
+func Merge(p console.Printer, m gate.Merge) {
 	switch commit := record.Short(m.Decision.Commit); {
 	case m.Moved:
-		p.Printf("%s %s is now at %s", p.good("Merged"), display.Line(m.Branch), commit)
+		p.Printf("%s %s is now at %s", p.Good("Merged"), display.Line(m.Branch), commit)
 	case m.Merged:
 		p.Printf("%s already has %s; there is nothing to move", display.Line(m.Branch), commit)
 	}
 }
 
-// Evidence is everything recorded on one commit.
-type Evidence struct {
-	Decision   verdict.Decision    `json:"decision"`
-	Records    []record.Record     `json:"records"`
-	Unreadable []record.Unreadable `json:"unreadable,omitempty"`
-	Report     string              `json:"report"` // the last review's, in full
-}
-
 // Evidence writes the decision, every record and the last review's report.
-func (p Printer) Evidence(e Evidence) {
-	p.Decision(e.Decision)
+func Evidence(p console.Printer, e gate.Evidence) {
+	Decision(p, e.Decision)
 	if len(e.Records)+len(e.Unreadable) == 0 {
 		p.Printf("\nNothing is recorded on %s.", record.Short(e.Decision.Commit))
 		return
 	}
 	p.Printf("\nRecorded on %s:", record.Short(e.Decision.Commit))
-	p.Records(e.Records)
+	Records(p, e.Records)
 	for _, line := range e.Unreadable {
-		p.Printf("  %s %s: %s", p.bad("unreadable line"), line.ID, display.Line(line.Why))
+		p.Printf("  %s %s: %s", p.Bad("unreadable line"), line.ID, display.Line(line.Why))
 	}
 	if e.Report != "" {
 		p.Printf("\nFull report:")
-		p.indented("  ", e.Report)
+		p.Indented("  ", e.Report)
+	}
+}
+
+// Error writes an error, after the finished work that it could not store, if any.
+func Error(p console.Printer, err error) {
+	printUnrecorded(p, err)
+	p.Error(err)
+}
+
+func printUnrecorded(p console.Printer, err error) {
+	switch err := err.(type) { //nolint:errorlint // there can be several
+	case *gate.Unrecorded:
+		switch result := err.Result.(type) {
+		case []pipeline.Job:
+			for _, job := range result {
+				Job(p, job)
+				Tail(p, job)
+			}
+		case reviewing.Result:
+			Review(p, result)
+		case []verdict.Standing:
+			Findings(p, result)
+		}
+	case interface{ Unwrap() error }:
+		printUnrecorded(p, err.Unwrap())
+	case interface{ Unwrap() []error }:
+		for _, inner := range err.Unwrap() {
+			printUnrecorded(p, inner)
+		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 
+	"example.com/git-twoengines/cmd/internal/audit"
 	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
@@ -51,9 +52,9 @@ type (
 		} `json:"partialFingerprints"`
 		Suppressions []sarifSuppression `json:"suppressions"`
 		Properties   struct {
-			Commit   string   `json:"commit"`
-			Status   Fate     `json:"status"`
-			RaisedBy []string `json:"raisedBy"`
+			Commit   string              `json:"commit"`
+			Status   audit.FindingStatus `json:"status"`
+			RaisedBy []string            `json:"raisedBy"`
 		} `json:"properties"`
 	}
 	sarifLocation struct {
@@ -75,7 +76,7 @@ type (
 
 // SARIF writes the findings that are not fixed, for code-scanning viewers.
 // A waived finding is suppressed, and an uncovered commit is a notification.
-func SARIF(w io.Writer, d Dossier) error {
+func SARIF(w io.Writer, d audit.RangeReport) error {
 	run := sarifRun{Results: []sarifResult{}}
 	run.Tool.Driver.Name = "git-twoengines"
 	run.Tool.Driver.Rules = []sarifRule{
@@ -92,7 +93,7 @@ func SARIF(w io.Writer, d Dossier) error {
 		}
 	}
 	for _, f := range d.Findings() {
-		if f.Fate != Fixed {
+		if f.Status != audit.Fixed {
 			run.Results = append(run.Results, sarifFinding(f))
 		}
 	}
@@ -102,7 +103,7 @@ func SARIF(w io.Writer, d Dossier) error {
 	})
 }
 
-func sarifFinding(f Located) sarifResult {
+func sarifFinding(f audit.Located) sarifResult {
 	r := sarifResult{Rule: f.Severity, Level: "error", Suppressions: []sarifSuppression{}}
 	if f.Severity == record.Nit {
 		r.Level = "note"
@@ -128,7 +129,7 @@ func sarifFinding(f Located) sarifResult {
 		r.Suppressions = append(r.Suppressions, sarifSuppression{"external", "accepted", display.Block("Waived by " + f.Waiver.Who + ": " + f.Waiver.Reason)})
 	}
 	r.Message, r.Fingerprints.Key = sarifMessage(text), f.Key
-	r.Properties.Commit, r.Properties.Status, r.Properties.RaisedBy = f.Commit, f.Fate, f.RaisedBy
+	r.Properties.Commit, r.Properties.Status, r.Properties.RaisedBy = f.Commit, f.Status, f.RaisedBy
 	return r
 }
 

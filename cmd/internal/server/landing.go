@@ -8,6 +8,7 @@ import (
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/history"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -15,7 +16,7 @@ import (
 type landing struct {
 	git.Update
 	landed string // a commit that is known to have landed elsewhere, if any
-	flags  string // what the suggested commands need to be about this target
+	into   string // how the suggested commands name this target; empty for the usual one
 	hint   string // follows the commands that make the missing evidence
 }
 
@@ -38,7 +39,7 @@ func (l landing) judge(h *history.History) error {
 			return h.Err()
 		}
 	}
-	q := verdict.Question{Commit: update.New, Tip: tip, Local: tip, Target: branch, Rev: record.Short(update.New), Flags: l.flags}
+	q := verdict.Question{Commit: update.New, Tip: tip, Local: tip, Subject: advice.Subject{Target: branch, Rev: record.Short(update.New), Into: l.into}}
 	d, err := verdict.Decide(h, q)
 	if err != nil || d.Mergeable {
 		return err
@@ -46,7 +47,7 @@ func (l landing) judge(h *history.History) error {
 	if landsInSteps(h, q) || h.Err() != nil {
 		return h.Err()
 	}
-	refusal := refuse(strings.TrimSpace(fmt.Sprintf("Run git fetch && git twoengines run %s, then push again\n%s", strings.TrimSpace(q.Rev+" "+l.flags), l.hint)),
+	refusal := refuse(strings.TrimSpace(fmt.Sprintf("Run git fetch && %s, then push again\n%s", q.Command("run"), l.hint)),
 		"%s was not updated: %s lacks the evidence it needs", branch, q.Rev)
 	refusal.Decision = &d
 	return refusal
@@ -64,7 +65,7 @@ func landsInSteps(h verdict.History, q verdict.Question) bool {
 		if from != "" && !h.IsAncestor(from, to) {
 			return false
 		}
-		d, err := verdict.Decide(h, verdict.Question{Commit: to, Tip: from, Local: from, Target: q.Target})
+		d, err := verdict.Decide(h, verdict.Question{Commit: to, Tip: from, Local: from, Subject: q.Subject})
 		return err == nil && d.Mergeable
 	}
 	queued := map[string]bool{q.Commit: true}

@@ -77,7 +77,7 @@ func Receive(ctx context.Context, repo *git.Repo, input io.Reader) error {
 // landingOf words the advice for one target, which may not be the one that the pusher's clone assumes.
 func landingOf(move git.Update, targets []string, refs []git.Ref) landing {
 	name := func(ref string) string { return display.ShellWord(strings.TrimPrefix(ref, git.BranchRef(""))) }
-	l := landing{Update: move, flags: "--into " + name(move.Ref), hint: sendEvidence}
+	l := landing{Update: move, into: strings.TrimPrefix(move.Ref, git.BranchRef("")), hint: sendEvidence}
 	if at := slices.IndexFunc(targets, func(ref string) bool { return git.FindRef(refs, ref).ID != "" }); move.Old == "" && at >= 0 {
 		l.hint = fmt.Sprintf("%s does not exist here, so that reviews the whole tree. If you meant %s: git push <remote> %s:%[2]s",
 			name(move.Ref), name(targets[at]), record.Short(move.New))

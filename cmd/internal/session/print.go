@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/git-twoengines/cmd/internal/report"
+	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
@@ -13,7 +13,7 @@ import (
 const clock = "2006-01-02 15:04"
 
 // PrintList writes two lines for each session: what it is, and its badges.
-func PrintList(p report.Printer, sessions []Session) {
+func PrintList(p console.Printer, sessions []Session) {
 	for _, s := range sessions {
 		p.Printf("%s", s.heading())
 		var badges []string
@@ -27,7 +27,7 @@ func PrintList(p report.Printer, sessions []Session) {
 }
 
 // Print writes the session's timeline, cost and summary.
-func (s Session) Print(p report.Printer) {
+func (s Session) Print(p console.Printer) {
 	p.Printf("%s\n  in %s", s.heading(), display.Line(s.Worktree))
 	if s.Dropped > 0 {
 		p.Printf("  (%s not kept)", display.Count(s.Dropped, "earlier event"))
@@ -54,7 +54,7 @@ func (s Session) Print(p report.Printer) {
 }
 
 // PrintMemories writes a line for each memory.
-func PrintMemories(p report.Printer, memories []Memory) {
+func PrintMemories(p console.Printer, memories []Memory) {
 	for _, m := range memories {
 		p.Printf("%s", display.Line(fmt.Sprintf("%s  %s  %s", m.ID, m.State, m.Text)))
 	}

@@ -1,0 +1,106 @@
+package audit
+
+import (
+	"slices"
+
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/display"
+	"example.com/git-twoengines/verdict/record"
+)
+
+// NarrowToBranch makes the range what HEAD brings to the target or, once it has landed, what it brought.
+func (s *Range) NarrowToBranch() error {
+	q := s.gate.Question()
+	d, err := verdict.Decide(s.gate.History(), q)
+	switch {
+	case d.Covers == nil:
+		s.selection.Not, s.name = s.gate.History().Commit(q.Commit).Parents, record.Short(q.Commit)
+	case d.Tip == "":
+		s.name = display.Span("", q.Commit)
+	default:
+		s.selection.Not, s.name = []string{d.Tip}, display.Span(d.Base, q.Commit)
+	}
+	return err
+}
+
+// RangeReport gathers all the evidence on the range.
+func (s *Range) RangeReport() (RangeReport, error) {
+	d := RangeReport{Range: s.name, Target: s.gate.Target().Branch, Costs: []record.Usage{}}
+	// The newest decision that spans a commit knows what became of its findings.
+	lastWord := map[string]*outcomes{}
+	listed := map[string]bool{}
+	err := s.walk(false, func(commit git.Listed, j verdict.Judgement) error {
+		if err := s.checkEdge(commit); err != nil {
+			return err
+		}
+		for _, decision := range []*verdict.Decision{j.By, j.Own} {
+			if decision != nil && lastWord[commit.ID] == nil {
+				s.spread(decision, lastWord)
+			}
+		}
+		entry := NewEntry(commit.ID, commit.Subject, j)
+		// What a landing after the range rests on would show nowhere else.
+		if listed[commit.ID] = true; j.By != nil && !listed[j.By.Commit] {
+			entry.Waivers = j.By.Waivers
+		}
+		files := map[string][]byte{}
+		d.Add(NewCommitReport(entry, s.gate.History().Notes(commit.ID)[commit.ID], func(f record.Finding) FindingReport {
+			if _, read := files[f.File]; !read && f.Line > 0 {
+				// A model may name any path; one that cannot be read just gives no excerpt.
+				files[f.File], _, _ = s.gate.Repo().ReadFile(commit.ID, f.File)
+			}
+			finding := lastWord[commit.ID].of(f)
+			finding.Source = Excerpt(files[f.File], f.Line)
+			return finding
+		}))
+		delete(lastWord, commit.ID)
+		return nil
+	})
+	if err == nil && len(d.Commits) == 0 {
+		err = s.emptyRange()
+	}
+	return d, err
+}
+
+// outcomes is what one decision says of the findings in its range.
+type outcomes struct {
+	standing []verdict.Standing
+	fixed    map[string]bool
+}
+
+// spread gives the decision the last word on those of its commits that have none yet.
+func (s *Range) spread(d *verdict.Decision, lastWord map[string]*outcomes) {
+	if d.Has(verdict.BadRange) {
+		return // it never looked at the findings
+	}
+	o := &outcomes{standing: d.Findings, fixed: map[string]bool{}}
+	for _, commit := range d.Covers {
+		if lastWord[commit.ID] == nil {
+			lastWord[commit.ID] = o
+		}
+		for _, r := range s.gate.History().Notes(commit.ID)[commit.ID].Records {
+			if r.Review != nil {
+				for _, key := range r.Review.Fixed {
+					o.fixed[key] = true
+				}
+			}
+		}
+	}
+}
+
+// of calls a finding fixed only if a review said so and the decision agrees.
+func (o *outcomes) of(f record.Finding) FindingReport {
+	finding := FindingReport{Finding: f, Status: StillOpen}
+	if !f.Blocks {
+		finding.Status = Advisory
+	} else if o != nil {
+		switch at := slices.IndexFunc(o.standing, func(s verdict.Standing) bool { return s.Key == f.Key }); {
+		case at >= 0 && !o.standing[at].Open():
+			finding.Status, finding.Waiver = Waived, o.standing[at].Waiver.Waiver
+		case at < 0 && o.fixed[f.Key]:
+			finding.Status = Fixed
+		}
+	}
+	return finding
+}

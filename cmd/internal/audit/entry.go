@@ -1,0 +1,74 @@
+package audit
+
+import (
+	"slices"
+
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/record"
+)
+
+// Entry is one commit's standing, in brief.
+type Entry struct {
+	Commit  string        `json:"commit"`
+	Subject string        `json:"subject"`
+	Landed  bool          `json:"landed"`
+	Cover   verdict.Cover `json:"cover"`
+	Landing string        `json:"landing,omitempty"` // the commit that vouches for it
+
+	// What stands on the commit itself; empty if nothing counts.
+	Test    record.Result   `json:"test"`
+	Verdict record.Result   `json:"verdict"`
+	Engines []string        `json:"engines"`
+	Waivers []record.Record `json:"waivers"`
+
+	Problems []verdict.Problem `json:"problems"` // why it is uncovered
+}
+
+// NewEntry sums up a judgement.
+func NewEntry(commit, subject string, j verdict.Judgement) Entry {
+	e := Entry{
+		Commit: commit, Subject: subject, Landed: j.Landed, Cover: j.Cover,
+		Engines: []string{}, Waivers: []record.Record{}, Problems: append([]verdict.Problem{}, j.Problems...),
+	}
+	if j.By != nil {
+		e.Landing = j.By.Commit
+	}
+	d := j.Own
+	if d == nil {
+		return e
+	}
+	if e.Waivers = d.Waivers; d.Test != nil {
+		e.Test = record.Pass
+	} else if d.Has(verdict.TestsFailed) {
+		e.Test = record.Fail
+	}
+	for _, review := range d.Reviews {
+		e.Engines = append(e.Engines, review.Review.Engines...)
+	}
+	slices.Sort(e.Engines)
+	e.Engines = slices.Compact(e.Engines)
+	switch {
+	case d.Has(verdict.OpenFindings):
+		e.Verdict = record.ChangesRequired
+	// An engine that asked for changes did not accept: a person overruled it.
+	case len(d.Reviews) > 0 && !slices.ContainsFunc(d.Reviews, func(r record.Record) bool { return r.Result != record.Accept }):
+		e.Verdict = record.Accept
+	case len(d.Reviews) > 0, slices.ContainsFunc(d.Waivers, func(r record.Record) bool { return r.Waiver.Of == record.WaiveReview }):
+		e.Verdict = record.Waived
+	}
+	return e
+}
+
+// Standing says in words what vouches for the commit.
+func (e Entry) Standing() string {
+	switch e.Cover {
+	case verdict.Landing:
+		return "gated"
+	case verdict.Covered:
+		return "covered by " + record.Short(e.Landing)
+	case verdict.ForgeMerge:
+		return "forge merge of " + record.Short(e.Landing)
+	default:
+		return string(e.Cover)
+	}
+}

@@ -1,0 +1,62 @@
+package pipeline
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/workspace"
+	"example.com/git-twoengines/runner/diagnostic"
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/policy"
+	"example.com/git-twoengines/verdict/record"
+)
+
+const checksAtOnce = 8
+
+// runChecks runs the checks side by side and records them together.
+func runChecks(ctx context.Context, g *gate.Gate, c *verdict.Case, checks []policy.Check, w *workspace.Workspace) ([]Job, error) {
+	release, err := holdWorkTree(ctx, g, w)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if err := runSetup(ctx, g, w, c.Policy.Test); err != nil {
+		return nil, err
+	}
+	jobs, err := executeChecks(ctx, g, c, checks, w.Dir)
+	if err != nil {
+		return nil, err
+	}
+	for i := range jobs {
+		jobs[i].Run.Isolated = w.Private
+		jobs[i].Replaces = c.Runs().Replaced(jobs[i].Record)
+	}
+	if err := recordJobs(ctx, g, w, jobs); err != nil {
+		return nil, err
+	}
+	return jobs, nil
+}
+
+func executeChecks(ctx context.Context, g *gate.Gate, c *verdict.Case, checks []policy.Check, dir string) ([]Job, error) {
+	jobs := make([]Job, len(checks))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(checksAtOnce)
+	for i, check := range checks {
+		r := record.Record{Kind: record.KindCheck, Run: &record.Run{Name: check.Name, Command: check.Command}}
+		group.Go(func() (err error) {
+			if check.Name == policy.CommitsCheck {
+				jobs[i], err = checkCommits(ctx, g, c, r)
+				return err
+			}
+			var summary diagnostic.Summary
+			jobs[i], err = execute(ctx, g, r, dir, check.Timeout, &summary)
+			for _, file := range summary.Files() {
+				jobs[i].Files = append(jobs[i].Files, FileTally(file))
+			}
+			return err
+		})
+	}
+	return jobs, group.Wait()
+}

@@ -1,0 +1,99 @@
+// Package reviewing plans a review, chooses its reviewers, records the verdict, and takes waivers.
+package reviewing
+
+import (
+	"context"
+	"errors"
+
+	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/settings"
+	"example.com/git-twoengines/cmd/internal/workspace"
+	"example.com/git-twoengines/runner/prompt"
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/record"
+)
+
+// Result is a finished review, whether evidence or advice.
+type Result struct {
+	Verdict record.Result `json:"verdict"`
+	Scope   string        `json:"scope"`
+	Commit  string        `json:"commit,omitempty"`
+	Base    string        `json:"base,omitempty"`
+	verdict.Round
+	Details record.Review `json:"review"`
+	// ReportFile is where an advisory review's report is kept.
+	ReportFile string `json:"report_file,omitempty"`
+	// Shortfall says why an ACCEPT is not enough by itself.
+	Shortfall *verdict.Problem `json:"shortfall,omitempty"`
+}
+
+// Review has the range reviewed, all of it, and records the verdict.
+func Review(ctx context.Context, g *gate.Gate, opts Options) (Result, error) {
+	c, err := WithdrawAccept(ctx, g, opts)
+	if err != nil {
+		return Result{}, err
+	}
+	w, err := g.InspectFirst(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	plan, err := Prepare(ctx, g, c, opts, c.MergeBase())
+	if err != nil {
+		return Result{}, err
+	}
+	if err := g.Recorder().Ready(ctx); err != nil {
+		return Result{}, err
+	}
+	return Run(ctx, g, plan, w, nil)
+}
+
+// Prompts returns what Review would send. It changes nothing.
+func Prompts(ctx context.Context, g *gate.Gate, opts Options) (prompt.Set, error) {
+	c, err := g.Case()
+	if err != nil {
+		return nil, err
+	}
+	plan, err := draftReview(ctx, g, c, opts, c.MergeBase())
+	if err != nil {
+		return nil, err
+	}
+	return plan.prompts, nil
+}
+
+// WithdrawAccept takes back the user's own ACCEPT, and returns the case as it then stands.
+func WithdrawAccept(ctx context.Context, g *gate.Gate, opts Options) (*verdict.Case, error) {
+	return g.Recorder().Withdraw(ctx, record.Record{Kind: record.KindReview, Review: &record.Review{}},
+		func(c *verdict.Case) []record.Record { return c.Coverage().Accepts(settings.Names(opts.Reviewer)) })
+}
+
+// Run reviews in w, or in a private checkout if w is nil or the reviewer
+// may write. If tests share w, it looks at the files only once quiet is closed.
+func Run(ctx context.Context, g *gate.Gate, plan *Plan, w *workspace.Workspace, quiet <-chan struct{}) (Result, error) {
+	if w == nil || plan.sandbox != "" {
+		var err error
+		if w, err = g.Workspace(ctx, true); err != nil {
+			return Result{}, err
+		}
+		defer w.Release()
+	}
+	result, took, askErr := ask(ctx, g, plan.reviewRequest, w.Dir)
+	if askErr != nil && len(result.Findings) == 0 {
+		return Result{}, askErr
+	}
+	if quiet != nil && !w.Private {
+		<-quiet
+	}
+	// The answer is paid for, so a failed test no longer cancels anything.
+	ctx = context.WithoutCancel(ctx)
+	if err := w.Verify(ctx); err != nil {
+		return Result{}, errors.Join(err, askErr)
+	}
+	if askErr != nil {
+		return Result{}, errors.Join(askErr, recordUnfinished(ctx, g, plan, result))
+	}
+	summary, err := recordReview(ctx, g, plan, result, took)
+	if err != nil {
+		err = &gate.Unrecorded{Result: summary, Err: err}
+	}
+	return summary, err
+}

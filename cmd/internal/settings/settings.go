@@ -1,0 +1,37 @@
+// Package settings reads a user's own settings, which are in git's configuration.
+package settings
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/runner/engine"
+)
+
+// Get returns what a flag or variable gave, else twoengines.<key>.
+func Get(config git.Config, given, key string) string {
+	return cmp.Or(given, config.Get("twoengines."+key))
+}
+
+// Engine returns twoengines.engine.<name>.<key>.
+func Engine(config git.Config, name, key string) string {
+	return config.Get("twoengines.engine." + name + "." + key)
+}
+
+// IsEngine reports whether name is a built-in engine or one that the user set up.
+func IsEngine(config git.Config, name string) bool {
+	return IsBuiltIn(name) || Engine(config, name, "command") != ""
+}
+
+// IsBuiltIn reports whether the engine needs no command of the user's.
+func IsBuiltIn(name string) bool { return name == engine.Claude || name == engine.Codex }
+
+// Names splits a list of names at commas and spaces.
+func Names(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// Set sorts names and drops the repeats.
+func Set(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }

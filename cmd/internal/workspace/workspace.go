@@ -1,0 +1,147 @@
+// Package workspace gives a run a folder that holds exactly its commit, and checks afterwards that it still does.
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/git-twoengines/notes/checkout"
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/advice"
+	"example.com/git-twoengines/verdict/hint"
+	"example.com/git-twoengines/verdict/record"
+)
+
+// workTree is the user's work tree or a private checkout.
+type workTree interface {
+	Inspect(ctx context.Context) (git.Inspection, error)
+	HeadCommit(ctx context.Context) (string, error)
+}
+
+// Workspace is a folder that held exactly the commit when it was opened.
+type Workspace struct {
+	Dir      string
+	Private  bool
+	Prepared bool // the policy's setup command has run here
+	Release  func()
+
+	commit string
+	tree   workTree
+	before git.Inspection
+}
+
+// Open returns the user's work tree or a private checkout of the commit. Call Release when done.
+func Open(ctx context.Context, repo *git.Repo, commit string, private bool) (*Workspace, error) {
+	w := &Workspace{Dir: repo.Root, commit: commit, tree: repo, Private: private, Release: func() {}}
+	if private {
+		own, err := checkout.Open(ctx, repo, commit)
+		if err != nil {
+			return nil, err
+		}
+		w.Dir, w.tree, w.Release = own.Dir, own, own.Release
+	}
+	var problem *verdict.Problem
+	w.before, problem = Inspect(ctx, w.tree)
+	if problem == nil {
+		return w, nil
+	}
+	w.Release()
+	if private {
+		problem.What = "a fresh checkout of the commit is not clean: " + problem.What
+		problem.Next = advice.Textf("git add --renormalize . may be due; commit the result")
+	}
+	return nil, problem
+}
+
+// errVoid marks a run whose files were not the commit's throughout.
+var errVoid = errors.New("the run is void and nothing is recorded")
+
+// Verify refuses if the folder was anything but the commit since it was opened.
+func (w *Workspace) Verify(ctx context.Context) error {
+	type headAnswer struct {
+		head string
+		err  error
+	}
+	heads := make(chan headAnswer, 1)
+	var undone []git.Dirt
+	go func() {
+		head, err := w.tree.HeadCommit(ctx)
+		if !w.Private { // in a private checkout only the run itself can write
+			undone = w.before.WrittenSince()
+		}
+		heads <- headAnswer{head, err}
+	}()
+	after, inspectErr := w.tree.Inspect(ctx)
+	now := <-heads
+	switch err := errors.Join(now.err, inspectErr); {
+	case err != nil:
+		return fmt.Errorf("%w: the files cannot be checked afterwards: %w", errVoid, err)
+	case now.head != w.commit:
+		return hint.Errorf("%w: HEAD moved from %s to %s meanwhile", errVoid, record.Short(w.commit), record.Short(now.head)).
+			Next("Run it again; with --isolated you can keep working while it runs")
+	case len(after.Dirt) > 0:
+		next := "If the command writes them, list them in .gitignore and commit that"
+		if !w.Private {
+			next += "\nIf you changed them yourself, use --isolated to keep working while it runs"
+		}
+		return hint.Errorf("%w: files changed during it (%s)", errVoid, DescribeDirt(after.Dirt)).
+			Next("%s", next)
+	case len(undone) > 0:
+		return hint.Errorf("%w: files changed during it, though they match the commit again (%s)", errVoid, DescribeDirt(undone)).
+			Next("Run it with --isolated, where neither your edits nor a command that rewrites them get in the way")
+	}
+	return nil
+}
+
+// Inspect says what keeps the work tree from being exactly its commit.
+func Inspect(ctx context.Context, tree workTree) (git.Inspection, *verdict.Problem) {
+	in, err := tree.Inspect(ctx)
+	if err != nil {
+		return in, &verdict.Problem{
+			Code: verdict.Dirty, What: fmt.Sprintf("git status fails, so the files cannot be vouched for: %v", err),
+			Next: advice.Textf("repair the repository; a broken index is rebuilt by: rm \"$(git rev-parse --git-path index)\" && git reset"),
+		}
+	}
+	if len(in.Dirt) == 0 {
+		return in, nil
+	}
+	var next []string
+	for _, dirt := range in.Dirt {
+		switch dirt.Kind {
+		case git.SkipWorktree, git.AssumeUnchanged:
+			next = append(next, "clear the flag, in the repository or submodule that has the file: git update-index --no-"+string(dirt.Kind)+" -- <file>")
+		case git.Untracked:
+			next = append(next, "or list in .gitignore any that a build or test writes")
+			fallthrough
+		default:
+			next = append(next, "commit or remove the changes (git stash -u sets them aside)")
+		}
+	}
+	slices.Sort(next)
+	if in.Lock != "" { // git stash would fail without a word
+		next = slices.Insert(next, 0, hint.Text(git.Locked(in.Lock)))
+	}
+	return in, &verdict.Problem{
+		Code: verdict.Dirty, What: "the files are not exactly the commit (" + DescribeDirt(in.Dirt) + ")",
+		Next: advice.Textf("%s\nor leave them out of it with --isolated", strings.Join(slices.Compact(next), "\n")),
+	}
+}
+
+// DescribeDirt names the first changed files.
+func DescribeDirt(dirt []git.Dirt) string {
+	const most = 50
+	var names []string
+	for _, d := range dirt[:min(len(dirt), most)] {
+		names = append(names, string(d.Kind)+": "+strconv.Quote(path.Clean(d.Path)))
+	}
+	if len(dirt) > most {
+		names = append(names, fmt.Sprintf("and %d more", len(dirt)-most))
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,60 @@
+package advice
+
+// Action is a kind of next step, in words. {target} and {remote} stand for
+// those names, and any other {verb} for the command that runs it on the subject.
+type Action string
+
+const (
+	signFirst   = "set gpg.format=ssh and user.signingkey to a key in the signers file, then: "
+	waivePolicy = "{waive policy --reason '<why>'}"
+)
+
+// Ways to make evidence. Fixing, Installing and Signing put a step before one.
+const (
+	Run        Action = "{run}"
+	Test       Action = "{test}"
+	NameTest   Action = "{test} --command '<your test command>'"
+	Review     Action = "{review}"
+	ReviewDual Action = "{review} --dual"
+	FixAndRun  Action = "fix the code and commit, then: {run}"
+	Redo       Action = "a new test run and a new review replace it: {run}"
+)
+
+// Fixing is the action after a test or check that failed.
+func (a Action) Fixing() Action { return "fix the code and commit, or try again: " + a }
+
+// Installing is the action after a command that was not found.
+func (a Action) Installing() Action {
+	return "the shell did not find a command; correct or install it, then: " + a
+}
+
+// Signing is the action after evidence that lacks a signature.
+func (a Action) Signing() Action { return signFirst + a }
+
+// Ways to get a range that can be judged.
+const (
+	FetchTarget      Action = "git remote set-branches --add {remote} {target} && git fetch {remote}"
+	FetchAllTarget   Action = FetchTarget + " --unshallow"
+	Unshallow        Action = "git fetch --unshallow (and fetch {target} if this clone lacks it)"
+	UseBranch        Action = "commit on a branch, or name the last commit that needs no review with --base"
+	UseBranchOrBase  Action = "commit on a branch, or name the last commit that needs no review: git twoengines run --base <commit>"
+	AuditOrBranch    Action = "git twoengines audit <range> shows whether a later landing covers it; for new work, commit on a branch"
+	RebaseOrRetarget Action = "rebase onto {target}, or name the right target with --into"
+	MergeTarget      Action = "merge {target} into this branch, or rebase onto it"
+)
+
+// Ways past a problem with the policy.
+const (
+	CorrectPolicy Action = "correct the file and commit it"
+	UseOwnPolicy  Action = "let this commit's own policy judge it: " + waivePolicy
+	RestoreTests  Action = "restore the tests; if they are meant to go, a person can run: " + waivePolicy
+	ListSigners   Action = "commit that file with a line for each key: <email> <contents of the .pub file>"
+)
+
+// Ways past evidence that is missing or cannot be read.
+const (
+	Upgrade       Action = "upgrade git twoengines"
+	Show          Action = "{show}"
+	RemoveNote    Action = "remove it with git notes --ref=twoengines, here and on the remote, or start afresh on a new commit"
+	FetchEvidence Action = "git twoengines sync --fetch-only brings evidence that this clone lacks; a run after landing does not count"
+)
