@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 )
 
 // body collects the hunks of one file.
@@ -29,7 +30,7 @@ func (b *body) side(sign byte) *side {
 }
 
 // mark allows for the many short lines of a binary, which cost nothing to show.
-func (b *body) mark(sign byte) { b.layout.write([]byte{sign}, max(b.keep, defaultMaxBytes)) }
+func (b *body) mark(sign byte) { b.layout.write([]byte{sign}, max(b.keep, DefaultMaxBytes)) }
 
 func (b *body) startHunk(header string, oldLine, newLine int) {
 	if b.mark('@'); b.layout.complete() {
@@ -71,9 +72,10 @@ func (b *body) view(s *side) view {
 
 // shown is what the reviewer gets of a file. Above the limit only size is right.
 type shown struct {
-	hunks  []Hunk
-	size   int
-	binary bool
+	hunks   []Hunk
+	size    int
+	binary  bool
+	notUTF8 bool
 }
 
 func (b *body) show() shown {
@@ -89,6 +91,7 @@ func (b *body) show() shown {
 		result.size = max(added.size+removed.size+context.size+b.layout.size, b.keep+1)
 		return result
 	}
+	result.notUTF8 = !result.binary && !(utf8.Valid(added.data) && utf8.Valid(removed.data) && utf8.Valid(context.data))
 	result.hunks = b.render(map[byte]*view{'+': &added, '-': &removed, ' ': &context})
 	result.size = File{Hunks: result.hunks}.Size()
 	return result

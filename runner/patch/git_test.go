@@ -108,7 +108,7 @@ func TestNamesAndKindsOfChange(t *testing.T) {
 			"added >line\nbreak\t\\", "modified >mode", "renamed old \"é\">new name", "renamed gen-b>out", "modified >source",
 			"added >sub", "copied source>twin", "added >日本 語",
 		}
-		if !slices.Equal(got, want) || !slices.Equal(p.Excluded, []string{"gen-new", "gen-a", "gen-z"}) || p.Binary != nil {
+		if !slices.Equal(got, want) || !slices.Equal(p.Excluded, []string{"gen-a", "gen-new", "gen-z"}) || p.Binary != nil {
 			t.Errorf("got %q\nwant %q\nexcluded %q, binary %q", got, want, p.Excluded, p.Binary)
 		}
 	}
@@ -165,6 +165,9 @@ func TestWhatTheReviewerSees(t *testing.T) {
 		}
 	}
 	p := r.read("", r.tree(before), r.tree(after), Limits{MaxBytes: 200_000})
+	if want := []string{"fake-mark.sh", "koi8.txt", "latin1.c", "wrong-mark.sh"}; !slices.Equal(p.NotUTF8, want) {
+		t.Errorf("not UTF-8: got %q, want %q", p.NotUTF8, want)
+	}
 	for name, c := range cases {
 		got := text(slices.DeleteFunc(slices.Clone(p.Files), func(f File) bool { return f.Path != name })...)
 		if !strings.Contains(got, c.shows) || (got == "") != (c.shows == "") || slices.Contains(p.Binary, name) != c.binary {

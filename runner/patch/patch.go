@@ -8,22 +8,42 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/git-twoengines/verdict/record"
 )
 
 // Limits bounds what Read keeps.
 type Limits struct {
-	MaxBytes int                    // of reviewable diff; zero means defaultMaxBytes
+	MaxBytes int                    // of reviewable diff; zero means DefaultMaxBytes
 	Exclude  func(path string) bool // may be nil
 }
 
-// defaultMaxBytes is the size above which a diff is refused.
-const defaultMaxBytes = 4 << 20
+// DefaultMaxBytes is the size above which a diff is refused.
+const DefaultMaxBytes = 4 << 20
 
 // Patch is a diff made fit to read. Paths are exact; all else is printable UTF-8.
 type Patch struct {
-	Files    []File
-	Binary   []string // not shown, or in Files with their readable text only
-	Excluded []string
+	Files []File
+	// A binary file is also in Files if it has readable text.
+	record.Unseen
+}
+
+// Size is the number of bytes a reviewer reads for p.
+func (p Patch) Size() int {
+	size := 0
+	for _, file := range p.Files {
+		size += file.Size()
+	}
+	return size
+}
+
+// Append adds the files of other, each with a note in its header that says where it comes from.
+func (p *Patch) Append(other Patch, note string) {
+	for _, file := range other.Files {
+		file.Header = strings.Replace(file.Header, "\n", "\n\\ "+note+"\n", 1)
+		p.Files = append(p.Files, file)
+	}
+	p.Add(other.Unseen)
 }
 
 // File is the change to one path. A change of type is a deletion, then an addition.
@@ -45,6 +65,7 @@ const (
 	Modified Change = "modified"
 	Renamed  Change = "renamed"
 	Copied   Change = "copied"
+	Removed  Change = "written, then removed" // in one range, so that only its history has the content
 )
 
 // Hunk is an "@@" line and the lines under it, each with its line break.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 )
 
@@ -21,7 +20,7 @@ const readAheadFactor = 16
 //
 // in memory bounded by limits.MaxBytes. After an error r may not be drained.
 func Read(r io.Reader, limits Limits) (Patch, error) {
-	maxBytes := cmp.Or(max(limits.MaxBytes, 0), defaultMaxBytes)
+	maxBytes := cmp.Or(max(limits.MaxBytes, 0), DefaultMaxBytes)
 	p := parser{
 		in:      bufio.NewReaderSize(r, 64<<10),
 		exclude: limits.Exclude,
@@ -42,7 +41,7 @@ func Read(r io.Reader, limits Limits) (Patch, error) {
 	if p.err != nil {
 		return Patch{}, fmt.Errorf("read git's diff: %w", p.err)
 	}
-	p.patch.Binary, p.patch.Excluded = slices.Compact(p.patch.Binary), slices.Compact(p.patch.Excluded)
+	p.patch.Sort()
 	return p.patch, nil
 }
 
@@ -122,6 +121,9 @@ func (p *parser) file() error {
 			return nil
 		}
 	}
+	if shown.notUTF8 {
+		p.patch.NotUTF8 = append(p.patch.NotUTF8, file.Path)
+	}
 	file.Hunks = shown.hunks
 	p.sizes.add(file.Path, len(file.Header)+shown.size)
 	if p.sizes.Bytes <= p.sizes.MaxBytes {
@@ -182,7 +184,7 @@ func (p *parser) row(content *body, sign byte) error {
 	side := content.side(sign)
 	err := p.line(func(piece []byte) {
 		side.write(piece, content.keep)
-		if (p.sizes.Bytes+side.bytes)/readAheadFactor > max(p.sizes.MaxBytes, defaultMaxBytes) && !side.mostlyJunk() {
+		if (p.sizes.Bytes+side.bytes)/readAheadFactor > max(p.sizes.MaxBytes, DefaultMaxBytes) && !side.mostlyJunk() {
 			p.sizes.Unfinished = true
 		}
 	})

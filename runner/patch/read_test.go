@@ -10,6 +10,8 @@ import (
 	"testing"
 	"testing/iotest"
 	"unicode/utf8"
+
+	"example.com/git-twoengines/verdict/hint"
 )
 
 func newFileHeader(name string, lines int) string {
@@ -47,7 +49,7 @@ func TestTooLargeNamesTheLargestFiles(t *testing.T) {
 			t.Fatalf("limit %d: got %v", limit, err)
 		}
 		for _, want := range []string{"file8", "review.exclude", "raise review.max-diff-bytes there"} {
-			if !strings.Contains(err.Error(), want) {
+			if !strings.Contains(hint.Text(err), want) {
 				t.Errorf("%q lacks %q", err, want)
 			}
 		}

@@ -55,6 +55,12 @@ func (f fence) change(in Input, limit int) string {
 		"binary files", in.Patch.Binary, names(in.Patch.Binary), limit/6)
 	list("The project's policy leaves these changed files out of the diff.",
 		"excluded files", in.Patch.Excluded, names(in.Patch.Excluded), limit/6)
+	others := in.Patch.Unseen
+	others.Binary, others.Excluded = nil, nil
+	for _, unseen := range others.Lists() {
+		paths := *unseen.Paths
+		list("The diff does not show these in full: "+unseen.Reason+".", "files", paths, names(paths), limit/30)
+	}
 	return section("The change", b.String())
 }
 
@@ -69,7 +75,7 @@ func names(paths []string) []string {
 // fileList gives every entry if they fit, and otherwise counts by folder, so
 // that excluding a vendored tree does not itself overflow the prompt.
 func fileList(paths, entries []string, room int) string {
-	text := strings.Join(entries, "\n")
+	text := strings.Join(distinct(entries), "\n")
 	for depth := 6; len(text) > room && depth >= 0; depth-- {
 		counts := map[string]int{}
 		for _, path := range paths {
@@ -136,7 +142,7 @@ func (p Part) CrossCheck(own, others []record.Finding) (string, error) {
 			}
 			return b.String()
 		}
-		text := p.material + section("Cross-check", p.fence.around("your findings", list(own))+"\n"+
+		text := p.material() + section("Cross-check", p.fence.around("your findings", list(own))+"\n"+
 			p.fence.around("the other reviewer's findings", list(others))+"\n"+crossText+"\n"+findingText)
 		if len(text) <= hardLimit {
 			return text, nil

@@ -29,8 +29,8 @@ var (
 )
 
 const (
-	// defaultMaxBytes leaves a model room to read files and to think.
-	defaultMaxBytes = 400_000
+	// DefaultMaxBytes leaves a model room to read files and to think.
+	DefaultMaxBytes = 400_000
 	// hardLimit is the number of characters above which Codex refuses a prompt.
 	hardLimit = 1 << 20
 	// maxPart leaves room under hardLimit for a cross-check's findings.
@@ -44,8 +44,9 @@ type Input struct {
 	Scope        string // one line, such as "commits a..b"
 	Messages     []Message
 	Patch        patch.Patch
+	Delta        *Delta // set if Patch is only what differs from accepted work
 	Open, Waived []record.Finding
-	MaxBytes     int // of one prompt; zero means defaultMaxBytes
+	MaxBytes     int // of one prompt; zero means DefaultMaxBytes
 }
 
 // Rule is a file of project rules, from a commit that has landed.
@@ -59,13 +60,32 @@ type Set []Part
 
 // Part is one prompt.
 type Part struct {
-	material string // everything before the answer format
-	fence    fence
+	shared string // what every part of the review starts with
+	place  string // such as "part 2 of 3"; empty if it is the only part
+	diff   string
+	fence  fence
+	input  *Input // nil if there is no diff to split
+}
+
+// Place tells a part from the others, as in "part 2 of 3". It is empty for the only one.
+func (p Part) Place() string { return p.place }
+
+// material is everything before the answer format.
+func (p Part) material() string {
+	const note = "Other reviews cover the other parts. Judge this one, and read the checkout for the rest. " +
+		"Leave an earlier finding to another part only if that part has all of its file's diff.\n\n"
+	switch {
+	case p.input == nil:
+		return p.shared
+	case p.place == "":
+		return p.shared + section("Diff", p.fence.around("diff", p.diff))
+	}
+	return p.shared + section("Diff, "+p.place, note+p.fence.around("diff", p.diff))
 }
 
 // Text is what an engine is sent.
 func (p Part) Text() string {
-	return p.material + section("Your answer", answerText+"\n"+findingText)
+	return p.material() + section("Your answer", answerText+"\n"+findingText)
 }
 
 // Size is the number of bytes in all the prompts.
@@ -80,27 +100,18 @@ func (s Set) Size() int {
 // Build returns the prompts for a review of in.Patch: one if it fits, else
 // several that between them hold every line.
 func Build(in Input) (Set, error) {
-	limit := min(cmp.Or(max(in.MaxBytes, 0), defaultMaxBytes), maxPart)
+	limit := min(cmp.Or(max(in.MaxBytes, 0), DefaultMaxBytes), maxPart)
 	f := newFence(in)
 	shared := f.opening(cmp.Or(strings.TrimSpace(in.Instructions), reviewText), in.Rules) +
-		f.change(in, limit) + f.history(in.Open, in.Waived)
-	part := func(heading, note, diff string) Part {
-		return Part{shared + section(heading, note+f.around("diff", diff)), f}
-	}
-	const partNote = "Other reviews cover the other parts. Judge this one, and read the checkout for the rest. " +
-		"Leave an earlier finding to another part only if that part has all of its file's diff.\n\n"
-
-	size := 0
-	for _, file := range in.Patch.Files {
-		size += file.Size()
-	}
-	room := limit - len(part("Diff", "", "").Text())
-	if size <= room {
-		return Set{part("Diff", "", strings.Join(split(in.Patch.Files, room), ""))}, nil
+		f.delta(in.Delta) + f.change(in, limit) + f.history(in.Open, in.Waived)
+	part := func(place, diff string) Part { return Part{shared, place, diff, f, &in} }
+	if len(part("", "").Text())+in.Patch.Size() <= limit {
+		return Set{part("", join(in.Patch.Files))}, nil
 	}
 
-	fixed := len(part("Diff, part 99999 of 99999", partNote, "").Text())
-	if room = limit - fixed; room < max(limit/10, minRoom) {
+	fixed := len(part("part 99999 of 99999", "").Text())
+	room := limit - fixed
+	if room < max(limit/10, minRoom) {
 		return nil, fmt.Errorf("the instructions, project rules, commit messages and earlier findings take %d of "+
 			"the %d bytes that a prompt holds, which leaves no room for the diff: shorten the rules, "+
 			"or review fewer commits at a time", fixed, limit)
@@ -108,17 +119,27 @@ func Build(in Input) (Set, error) {
 	diffs := split(in.Patch.Files, room)
 	set := make(Set, len(diffs))
 	for i, diff := range diffs {
-		set[i] = part(fmt.Sprintf("Diff, part %d of %d", i+1, len(diffs)), partNote, diff)
+		set[i] = part(fmt.Sprintf("part %d of %d", i+1, len(diffs)), diff)
 	}
 	return set, nil
+}
+
+// Resize returns the same review in prompts of at most maxBytes; zero means the default.
+func (s Set) Resize(maxBytes int) (Set, error) {
+	if len(s) == 0 || s[0].input == nil || s[0].input.MaxBytes == maxBytes {
+		return s, nil
+	}
+	in := *s[0].input
+	in.MaxBytes = maxBytes
+	return Build(in)
 }
 
 // Plan returns the prompt for a review of a plan.
 func Plan(plan string, rules []Rule) (Set, error) {
 	f := newFence(Input{Instructions: plan, Rules: rules})
-	part := Part{f.opening(planText, rules) + section("Plan", f.around("plan", patch.Visible(plan))), f}
-	if size := len(part.Text()); size > defaultMaxBytes {
-		return nil, fmt.Errorf("the plan and project rules take %d bytes and a prompt holds %d: shorten the plan", size, defaultMaxBytes)
+	part := Part{shared: f.opening(planText, rules) + section("Plan", f.around("plan", patch.Visible(plan))), fence: f}
+	if size := len(part.Text()); size > DefaultMaxBytes {
+		return nil, fmt.Errorf("the plan and project rules take %d bytes and a prompt holds %d: shorten the plan", size, DefaultMaxBytes)
 	}
 	return Set{part}, nil
 }
@@ -128,7 +149,9 @@ func Plan(plan string, rules []Rule) (Set, error) {
 type fence string
 
 func newFence(in Input) fence {
-	digest := sha256.Sum256(fmt.Append(nil, in))
+	delta := in.Delta
+	in.Delta = nil // it would print as an address
+	digest := sha256.Sum256(fmt.Append(nil, in, delta))
 	return fence(fmt.Sprintf("%x", digest[:12]))
 }
 

@@ -39,6 +39,59 @@ func split(files []patch.File, room int) []string {
 	return append(p.parts, p.part.String())
 }
 
+// join is the files as one diff.
+func join(files []patch.File) string {
+	return split(files, patch.Patch{Files: files}.Size())[0]
+}
+
+// Halve returns smaller parts that hold the lines of p between them, for a
+// model that could not take p. It returns none if they would not be much smaller.
+func (p Part) Halve() Set {
+	const leastDiff = 16 << 10
+	if len(p.diff) < max(leastDiff, len(p.shared)/2) {
+		return nil
+	}
+	// Somewhat over half, so that a cut between files or hunks seldom makes a third piece.
+	diffs := split(filesOf(p.diff), len(p.diff)*3/5)
+	set := make(Set, len(diffs))
+	for i, diff := range diffs {
+		set[i] = p
+		set[i].diff = diff
+		set[i].place = strings.TrimPrefix(fmt.Sprintf("%s, piece %d of %d", p.place, i+1, len(diffs)), ", ")
+	}
+	return set
+}
+
+// filesOf undoes join, as far as split needs. Content cannot pose as a header, since its lines start with a sign.
+func filesOf(diff string) []patch.File {
+	var files []patch.File
+	for _, text := range cutBefore(diff, "diff --git ") {
+		sections := cutBefore(text, "@@ ")
+		file := patch.File{Header: sections[0]}
+		for _, lines := range sections[1:] {
+			hunk := patch.Hunk{Text: lines}
+			header, _, _ := strings.Cut(lines, "\n")
+			before, after, _ := strings.Cut(header, " +")
+			_, _ = fmt.Sscanf(before, "@@ -%d", &hunk.OldLine)
+			_, _ = fmt.Sscanf(after, "%d", &hunk.NewLine)
+			file.Hunks = append(file.Hunks, hunk)
+		}
+		files = append(files, file)
+	}
+	return files
+}
+
+// cutBefore cuts text in front of each line that starts with prefix.
+func cutBefore(text, prefix string) (pieces []string) {
+	for {
+		end := strings.Index(text, "\n"+prefix) + 1
+		if end == 0 {
+			return append(pieces, text)
+		}
+		pieces, text = append(pieces, text[:end]), text[end:]
+	}
+}
+
 type packer struct {
 	room   int
 	parts  []string

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -27,6 +26,8 @@ type Reviewer struct {
 	Name   string
 	Engine engine.Engine
 	Wrote  bool // it wrote some of the range
+	// PromptBytes is the largest prompt that suits its model; zero if that is not known.
+	PromptBytes int
 }
 
 // Request is one review to run.
@@ -58,14 +59,15 @@ func Run(ctx context.Context, req Request) (Result, error) {
 	if len(req.Prompts) == 0 || len(req.Reviewers) < 1 || len(req.Reviewers) > 2 {
 		return Result{}, errors.New("a review takes at least one prompt and one or two reviewers")
 	}
-	r := run{Request: req, parts: make([][]exchange, len(req.Prompts))}
+	r := run{Request: req}
+	pieces := make([][][]exchange, len(req.Prompts))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(partsAtOnce)
-	for i := range req.Prompts {
-		r.parts[i] = make([]exchange, len(req.Reviewers))
-		group.Go(func() error { return r.reviewPart(ctx, i) })
+	for i, part := range req.Prompts {
+		group.Go(func() (err error) { pieces[i], err = r.reviewInPieces(ctx, part); return err })
 	}
 	err := group.Wait()
+	r.parts = slices.Concat(pieces...)
 
 	result := Result{Summary: r.summary(), Findings: r.findings(), Usage: r.usage()}
 	if err != nil {
@@ -84,10 +86,10 @@ type run struct {
 // exchange is what one reviewer said about one part.
 type exchange struct{ first, cross call }
 
-func (r *run) reviewPart(ctx context.Context, part int) error {
-	exchanges, text := r.parts[part], r.Prompts[part].Text()
+func (r *run) reviewPart(ctx context.Context, part prompt.Part, exchanges []exchange) error {
+	text := part.Text()
 	err := r.eachReviewer(ctx, func(ctx context.Context, i int) error {
-		q := question{r.step(part), text, answer.Schema, answer.Parse}
+		q := question{step(part), text, answer.Schema, answer.Parse}
 		return r.ask(ctx, r.Reviewers[i], q, &exchanges[i].first)
 	})
 	if err != nil || len(r.Reviewers) == 1 {
@@ -98,11 +100,11 @@ func (r *run) reviewPart(ctx context.Context, part int) error {
 		if len(others) == 0 {
 			return nil // it would be shown nothing that it has not seen
 		}
-		text, err := r.Prompts[part].CrossCheck(own, others)
+		text, err := part.CrossCheck(own, others)
 		if err != nil {
 			return err
 		}
-		q := question{r.step(part) + " (cross-check)", text, answer.CrossCheckSchema, func(text string) (answer.Answer, error) {
+		q := question{step(part) + " (cross-check)", text, answer.CrossCheckSchema, func(text string) (answer.Answer, error) {
 			cross, err := answer.ParseCrossCheck(text, len(own), len(others))
 			if err == nil && r.Reviewers[1-i].Wrote && !r.Reviewers[i].Wrote {
 				err = cross.Decides(others)
@@ -121,11 +123,11 @@ func (r *run) eachReviewer(ctx context.Context, do func(context.Context, int) er
 	return group.Wait()
 }
 
-func (r *run) step(part int) string {
-	if len(r.Prompts) == 1 {
+func step(part prompt.Part) string {
+	if part.Place() == "" {
 		return ""
 	}
-	return fmt.Sprintf(" (part %d of %d)", part+1, len(r.Prompts))
+	return " (" + part.Place() + ")"
 }
 
 func (r *run) findings() []record.Finding {

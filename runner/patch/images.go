@@ -1,0 +1,110 @@
+package patch
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"slices"
+)
+
+// WithoutImages returns a notebook with each embedded bitmap replaced by its
+// size and digest, so that a diff still shows that it changed. Only base64 that
+// decodes to an image is left out, whatever the notebook calls it.
+func WithoutImages(notebook []byte) []byte {
+	var kept []byte
+	for {
+		before, rest, found := bytes.Cut(notebook, []byte("image/"))
+		if !found {
+			return append(kept, notebook...)
+		}
+		opening := imageOpening(rest)
+		kept = append(append(append(kept, before...), "image/"...), opening...)
+		notebook = rest[len(opening):]
+		if len(opening) == 0 {
+			continue
+		}
+		digits, length := readBase64(notebook, bytes.Contains(opening, []byte("[")))
+		image, err := base64.RawStdEncoding.AppendDecode(nil, digits)
+		if err == nil && isBitmap(image) {
+			digest := sha256.Sum256(image)
+			kept = fmt.Appendf(kept, "<image left out: %d bytes, sha256 %x>", len(image), digest[:8])
+		} else {
+			kept = append(kept, notebook[:length]...)
+		}
+		notebook = notebook[length:]
+	}
+}
+
+// imageOpening returns what stands between "image/" and the data: `png": "` in
+// an output or attachment, `png;base64,` in a link. It is empty for anything else.
+func imageOpening(text []byte) []byte {
+	rest := bytes.TrimLeft(text, "abcdefghijklmnopqrstuvwxyz")
+	if data, ok := bytes.CutPrefix(rest, []byte(";base64,")); ok {
+		return text[:len(text)-len(data)]
+	}
+	if value, ok := bytes.CutPrefix(rest, []byte(`":`)); ok {
+		if data, ok := bytes.CutPrefix(bytes.TrimLeft(value, " \t\r\n["), []byte(`"`)); ok {
+			return text[:len(text)-len(data)]
+		}
+	}
+	return nil
+}
+
+// readBase64 reads base64 from the start of a JSON string. Older notebooks
+// break it into lines, and some make each line a string in a list.
+func readBase64(text []byte, inList bool) (digits []byte, length int) {
+	const lineWidth = 76
+	lineStart := 0
+	for at := 0; at < len(text); {
+		c, rest := text[at], text[at:]
+		switch {
+		case 'A' <= c && c <= 'Z' || 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '+' || c == '/':
+			digits = append(digits, c)
+			at++
+			length = at
+		case c == '=':
+			return digits, len(text) - len(bytes.TrimLeft(rest, "="))
+		case at-lineStart == lineWidth && bytes.HasPrefix(rest, []byte(`\n`)):
+			at += len(`\n`)
+			if inList {
+				at += nextString(text[at:])
+			}
+			lineStart = at
+		default:
+			return digits, length
+		}
+	}
+	return digits, length
+}
+
+// nextString returns the length of the `", "` between two strings of a list, or 0.
+func nextString(text []byte) int {
+	rest, ok := bytes.CutPrefix(text, []byte(`",`))
+	if !ok {
+		return 0
+	}
+	rest, ok = bytes.CutPrefix(bytes.TrimLeft(rest, " \t\r\n"), []byte(`"`))
+	if !ok {
+		return 0
+	}
+	return len(text) - len(rest)
+}
+
+func isBitmap(data []byte) bool {
+	signatures := []string{"\x89PNG\r\n\x1a\n", "\xff\xd8\xff", "GIF87a", "GIF89a", "RIFF", "BM"}
+	hasSignature := func(signature string) bool { return bytes.HasPrefix(data, []byte(signature)) }
+	return slices.ContainsFunc(signatures, hasSignature) && IsBinary("image.png", data)
+}
+
+// IsBinary reports whether a file that starts with these bytes has no text to show.
+func IsBinary(path string, start []byte) bool {
+	const sample = 64 << 10
+	content := body{path: path, keep: sample}
+	for line := range bytes.Lines(start[:min(len(start), sample)]) {
+		content.added.write(bytes.TrimSuffix(line, []byte("\n")), sample)
+		content.added.endLine(sample)
+	}
+	shown := content.view(&content.added)
+	return shown.binary && shown.size == 0
+}
