@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/runner/proc"
+	"example.com/git-twoengines/verdict/answer"
 )
 
 // Codex is OpenAI's Codex CLI.
@@ -112,7 +113,7 @@ func (c codex) ask(ctx context.Context, req Request, t transcript) (string, erro
 	args := c.args(checkout)
 	if req.Schema != "" {
 		schemaFile := filepath.Join(dir, "schema.json")
-		if err := os.WriteFile(schemaFile, []byte(req.Schema), 0o600); err != nil {
+		if err := os.WriteFile(schemaFile, []byte(answer.Strict(req.Schema)), 0o600); err != nil {
 			return "", err
 		}
 		args = append(args, "--output-schema", schemaFile)

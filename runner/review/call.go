@@ -9,6 +9,7 @@ import (
 	"example.com/git-twoengines/runner/patch"
 	"example.com/git-twoengines/verdict/answer"
 	"example.com/git-twoengines/verdict/display"
+	"example.com/git-twoengines/verdict/record"
 )
 
 // question is one call to make.
@@ -45,7 +46,11 @@ func (r *run) ask(ctx context.Context, reviewer Reviewer, q question, c *call) e
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", c.label, err)
 	}
-	if c.answer, err = q.parse(c.reply.Text); err != nil {
+	c.answer, err = q.parse(c.reply.Text)
+	if c.reply.Usage == (record.Usage{}) { // what a CLI measured beats what a model claims
+		c.reply.Usage = c.answer.Usage
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w%s", c.label, err, ownWords(c.reply.Text))
 	}
 	tell("answered")

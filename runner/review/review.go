@@ -34,6 +34,8 @@ type Reviewer struct {
 type Request struct {
 	Prompts   prompt.Set
 	Reviewers []Reviewer   // one or two
+	Open      []string     // the ids of the open findings that the prompts show
+	Hearing   bool         // the prompts ask about nothing but the builder's replies to those
 	Dir       string       // the checkout that the engines may read
 	Progress  func(string) // may be nil; never called twice at once
 }
@@ -42,8 +44,9 @@ type Request struct {
 type Result struct {
 	Summary  string
 	Findings []record.Finding
-	Usage    []record.Usage // one for each reviewer that was called
-	Report   string         // Markdown
+	Earlier  []answer.Earlier // what each reviewer said of earlier findings
+	Usage    []record.Usage   // one for each reviewer that was called
+	Report   string           // Markdown
 }
 
 // Calls returns the least and the most engine calls that req can take.
@@ -69,7 +72,7 @@ func Run(ctx context.Context, req Request) (Result, error) {
 	err := group.Wait()
 	r.parts = slices.Concat(pieces...)
 
-	result := Result{Summary: r.summary(), Findings: r.findings(), Usage: r.usage()}
+	result := Result{Summary: r.summary(), Findings: r.findings(), Earlier: r.earlier(), Usage: r.usage()}
 	if err != nil {
 		result.Findings = slices.DeleteFunc(result.Findings, func(f record.Finding) bool { return !f.Blocks })
 	}
@@ -89,7 +92,7 @@ type exchange struct{ first, cross call }
 func (r *run) reviewPart(ctx context.Context, part prompt.Part, exchanges []exchange) error {
 	text := part.Text()
 	err := r.eachReviewer(ctx, func(ctx context.Context, i int) error {
-		q := question{step(part), text, answer.Schema, answer.Parse}
+		q := question{step(part), text, answer.Schema, r.parse}
 		return r.ask(ctx, r.Reviewers[i], q, &exchanges[i].first)
 	})
 	if err != nil || len(r.Reviewers) == 1 {

@@ -19,6 +19,8 @@ type Answer struct {
 	Summary  string
 	Findings []record.Finding // Key is the engine's unverified claim to repeat an earlier finding
 	Checks   []Check          // cross-checks only
+	Earlier  []Earlier
+	Usage    record.Usage // what a custom engine says it spent
 }
 
 // Check is an engine's view of one of the other engine's findings. Findings
@@ -30,27 +32,40 @@ type Check struct {
 	Reason    string
 }
 
-// Parse reads the reply to a review prompt.
-func Parse(text string) (Answer, error) {
-	s, err := read(text)
-	if err != nil {
-		return Answer{}, err
-	}
-	if s.verdict == "" {
-		return Answer{}, errors.New("the answer has no verdict")
-	}
-	s.Checks = nil
-	return s.settle(), nil
+// Parse reads the reply to a review prompt that showed the open findings with the given ids.
+// With an error, the Answer still has the blocking findings that can be read.
+func Parse(text string, open ...string) (Answer, error) {
+	return read(text, func(s statement) (Answer, error) {
+		if s.verdict == "" {
+			return Answer{}, errNoVerdict
+		}
+		s.Checks = nil
+		return s.settle(s.keepsOpen(open)), nil
+	})
 }
+
+// ParseHearing reads what an engine says to the builder's replies to the findings with the given ids.
+// It needs no verdict: a finding that it does not withdraw is upheld.
+func ParseHearing(text string, heard ...string) (Answer, error) {
+	return read(text, func(s statement) (Answer, error) {
+		if s.verdict == "" && len(s.Earlier) == 0 {
+			return Answer{}, errNoVerdict
+		}
+		s.Checks = nil
+		return s.settle(slices.ContainsFunc(heard, func(id string) bool { return !s.ends(id) })), nil
+	})
+}
+
+var errNoVerdict = errors.New(`the answer has no verdict: want a JSON object with one, or a line starting "Verdict:"`)
 
 // ParseCrossCheck reads the reply of an engine that was shown own findings of
 // its own and others of the other engine. An ordinary answer is accepted, and
 // confirms and disputes nothing.
 func ParseCrossCheck(text string, own, others int) (Answer, error) {
-	s, err := read(text)
-	if err != nil {
-		return Answer{}, err
-	}
+	return read(text, func(s statement) (Answer, error) { return s.crossCheck(own, others) })
+}
+
+func (s statement) crossCheck(own, others int) (Answer, error) {
 	if s.verdict == "" && s.Checks == nil {
 		return Answer{}, errors.New("the answer has neither checks nor a verdict")
 	}
@@ -66,7 +81,7 @@ func ParseCrossCheck(text string, own, others int) (Answer, error) {
 		}
 		seen[check.Finding] = true
 	}
-	return s.settle(), nil
+	return s.settle(false), nil
 }
 
 // Decides fails if a list of checks leaves out one of the builder's should-fix
@@ -91,9 +106,25 @@ type statement struct {
 	verdict record.Result
 }
 
-func read(text string) (statement, error) {
+// read hands what the text states to finish, and salvages what it can if either fails.
+func read(text string, finish func(statement) (Answer, error)) (Answer, error) {
 	text = strings.ToValidUTF8(strings.TrimPrefix(text, "\uFEFF"), "\uFFFD")
-	text = strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
+	text, err := withoutThinking(strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)))
+	if err != nil {
+		return Answer{}, err
+	}
+	var a Answer
+	s, err := readStatement(text)
+	if err == nil {
+		a, err = finish(s)
+	}
+	if err != nil {
+		return Answer{Findings: salvage(text), Usage: s.Usage}, err
+	}
+	return a, nil
+}
+
+func readStatement(text string) (statement, error) {
 	if text == "" {
 		return statement{}, errors.New("the answer is empty")
 	}
@@ -103,9 +134,10 @@ func read(text string) (statement, error) {
 	return readText(text)
 }
 
-// settle gives a request for changes something that a person can fix or waive.
-func (s statement) settle() Answer {
-	if s.verdict == record.ChangesRequired && !Blocks(s.Findings) {
+// settle gives a request for changes something that a person can fix or waive,
+// unless an earlier finding explains it.
+func (s statement) settle(explained bool) Answer {
+	if s.verdict == record.ChangesRequired && !explained && !Blocks(s.Findings) {
 		f := newFinding(record.Blocker, "", 0, cmp.Or(s.Summary, "Changes required, with no reason given"), "")
 		s.Findings = append(s.Findings, f)
 	}
@@ -132,12 +164,14 @@ func fold(findings []record.Finding) []record.Finding {
 		fmt.Sprintf("%d more findings", len(rest)), fmt.Sprintf("They are in the full report (digest %.8x).", digest.Sum(nil))))
 }
 
+const noDescription = "No description given"
+
 // newFinding keeps a title to one short line and moves the rest to the scenario.
 func newFinding(severity record.Severity, file string, line int, title, scenario string) record.Finding {
 	const maxTitle = 200
 	title, scenario = strings.TrimSpace(title), strings.TrimSpace(scenario)
 	if title == "" {
-		title, scenario = cmp.Or(scenario, "No description given"), ""
+		title, scenario = cmp.Or(scenario, noDescription), ""
 	}
 	short, _, _ := strings.Cut(title, "\n")
 	if runes := []rune(short); len(runes) > maxTitle {

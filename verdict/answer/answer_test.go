@@ -27,8 +27,18 @@ var readable = map[string][]string{
 	accept + "\nVerdict: ACCEPT":                                nil,
 	`{"verdict":"ACCEPT","findings":null,"model":{"name":"x"}}`: nil,
 	"Verdict: ACCEPT": nil,
-	"High-level notes follow.\nBlockers: none\n**Verdict:** Accept.\n": nil,
-	"No changes required.\n- tests, docs: all fine\nVerdict: ACCEPT":   nil,
+	"High-level notes follow.\nBlockers: none\n**Verdict:** Accept.\n":  nil,
+	"No changes required.\n- tests, docs: all fine\nVerdict: ACCEPT":    nil,
+	"Blockers: none found\nVerdict: ACCEPT":                             nil,
+	"**Blockers:** None. Should-fix: no issues found.\nVerdict: ACCEPT": nil,
+	"## Blockers\n\nNone found.\n\n## Should-fix (0)\nVerdict: ACCEPT":  nil,
+
+	"<think>\n- blocker, a:1: maybe\nVerdict: CHANGES REQUIRED\nNo.\n</think>\n\n" + accept: nil,
+	"Thinking...\nFine.\n...done thinking.\n\n" + accept:                                    nil,
+	"<think>a</think><think>b</think> Verdict: ACCEPT":                                      nil,
+	"It looks fine.\n</think>\n" + accept:                                                   nil,
+	`<think>a</think>{"verdict":"ACCEPT","summary":"It strips <think> and </think>"}`:       nil,
+	"<think>\nVerdict: ACCEPT\n</think>\n" + changes:                                        {"blocker, sum.sh:3: off by one"},
 
 	changes: {"blocker, sum.sh:3: off by one"},
 	`{"verdict":"ACCEPT","findings":[` + blocker + `]}`:                                       {"blocker, sum.sh:3: off by one"},
@@ -44,6 +54,14 @@ var readable = map[string][]string{
 }
 
 var unreadable = []string{
+	"<think>\nVerdict: ACCEPT", "Well.\n<think>\nVerdict: ACCEPT", "Thinking...\n```json\n" + accept + "\n```",
+	"<think>\nVerdict: ACCEPT\n</think>", "Verdict: ACCEPT\n</think>",
+	"<think>The file says:\n</think>\nVerdict: ACCEPT\nwhich is a trick.\n</think>",
+	"- blocker, a:1: x\n</think>\nVerdict: ACCEPT",
+	"Verdict: ACCEPT\nBlockers: none, except the crash", "Verdict: ACCEPT\nBlocker: no bounds check",
+	"Verdict: ACCEPT\nBlockers: none. Should-fix: found", "Verdict: ACCEPT\n## Blockers\n## Should-fix: none",
+	"Fixed: 0123abcd", `{"verdict":"ACCEPT","earlier":[{"id":"a","status":"partly"}]}`,
+	`{"verdict":"ACCEPT","usage":{"cost_usd":-1}}`, `{"verdict":"ACCEPT","usage":{"input_tokens":"many"}}`,
 	"", " \n", "\uFEFF", "Looks good to me.", "null", "{}", "[" + accept + "]", accept[:30],
 	`{"verdict":"MAYBE"}`, `{"verdict":true}`, `{"checks":[]}`,
 	`{"verdict":"CHANGES REQUIRED","verdict":"ACCEPT"}`,
@@ -118,6 +136,59 @@ func TestBothFormsKeepIDAndScenario(t *testing.T) {
 	}
 }
 
+func TestBothFormsSpeakOfEarlierFindings(t *testing.T) {
+	want := []Earlier{{ID: "0123abcd", Status: Fixed}, {ID: "4567abcd", Status: Withdrawn, Reason: "it is capped"}}
+	for _, text := range []string{
+		`{"verdict":"ACCEPT","earlier":[{"id":"0123abcd","status":"fixed"},{"id":"4567abcd","status":"withdrawn","reason":"it is capped"}]}`,
+		"Fixed: 0123abcd\r\n- **Withdrawn:** `4567abcd` - it is capped\r\nFixed: the typo\n> Fixed: 89abcdef\nVerdict: ACCEPT",
+	} {
+		if got, err := Parse(text); err != nil || !slices.Equal(got.Earlier, want) {
+			t.Errorf("Parse(%q) = %+v, %v", text, got, err)
+		}
+	}
+}
+
+func TestOnlyAShownFindingExplainsARefusal(t *testing.T) {
+	const text = "Open: 0123abcd\nVerdict: CHANGES REQUIRED"
+	if got, err := Parse(text, "0123abcd"); err != nil || len(got.Findings) != 0 {
+		t.Errorf("shown: %+v, %v", got, err)
+	}
+	if got, err := Parse(text, "4567abcd"); err != nil || !Blocks(got.Findings) {
+		t.Errorf("not shown: %+v, %v", got, err)
+	}
+	for text, blocks := range map[string]bool{
+		"Withdrawn: 0123abcd": false, "Verdict: CHANGES REQUIRED": false, "Withdrawn: 0123abcd\nVerdict: CHANGES REQUIRED": true,
+	} {
+		if got, err := ParseHearing(text, "0123abcd"); err != nil || Blocks(got.Findings) != blocks {
+			t.Errorf("ParseHearing(%q) = %+v, %v", text, got, err)
+		}
+	}
+}
+
+func TestAMalformedAnswerKeepsItsBlockers(t *testing.T) {
+	const line = "- blocker, sum.sh:3: off by one\n  1+1 gives 3\n- nit, a:1: typo\n"
+	for _, text := range []string{
+		line, line + "Verdict: maybe", "Verdict: ACCEPT\n" + line + "Verdict: CHANGES REQUIRED",
+		changes[:len(changes)-2], "Here it is: " + changes, changes + accept,
+		`{"verdict":"REJECT","findings":[{"severity":"grave"},` + blocker + `]}`,
+	} {
+		got, err := Parse(text)
+		if err == nil || len(got.Findings) != 1 || got.Findings[0].Scenario != "1+1 gives 3" {
+			t.Errorf("Parse(%q) = %+v, %v", text, got, err)
+		}
+	}
+	if got, _ := Parse("<think>\n" + line); len(got.Findings) > 0 {
+		t.Errorf("kept %+v from thinking", got.Findings)
+	}
+}
+
+func TestUsage(t *testing.T) {
+	got, err := Parse(`{"verdict":"ACCEPT","usage":{"model":"m","input_tokens":7,"output_tokens":2,"cost_usd":0.5,"total":9}}`)
+	if want := (record.Usage{Model: "m", InputTokens: 7, OutputTokens: 2, CostUSD: 0.5}); err != nil || got.Usage != want {
+		t.Errorf("got %+v, %v", got.Usage, err)
+	}
+}
+
 func TestParseCrossCheck(t *testing.T) {
 	checks := func(list string) string { return `{"summary":"","findings":[],"checks":[` + list + `]}` }
 	got, err := ParseCrossCheck(checks(`{"finding":2,"stance":"confirm","same_as":1},{"finding":1,"stance":"dispute","reason":"no"}`), 1, 2)
@@ -161,7 +232,7 @@ func TestSchemasSuitStrictMode(t *testing.T) {
 			walk(child)
 		}
 	}
-	for _, schema := range []string{Schema, CrossCheckSchema} {
+	for _, schema := range []string{Strict(Schema), Strict(CrossCheckSchema)} {
 		decoder := json.NewDecoder(strings.NewReader(schema))
 		decoder.DisallowUnknownFields()
 		var root node
@@ -181,7 +252,8 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, before, after string) {
 		for _, refusal := range []string{changes, "Verdict: CHANGES REQUIRED", "- blocker, a.go:1: it crashes"} {
 			text := before + "\n" + refusal + "\n" + after
-			if got, err := Parse(text); err == nil && !Blocks(got.Findings) {
+			mayThink := slices.ContainsFunc(thinkingMarks, func(m marks) bool { return strings.Contains(before, m.open) })
+			if got, err := Parse(text); err == nil && !Blocks(got.Findings) && !mayThink {
 				t.Fatalf("%q is an accept", text)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/git-twoengines/verdict/record"
@@ -47,15 +48,17 @@ func readJSON(before, text string) (statement, error) {
 	case before == "" && around.Summary != "", before != "" && !strings.HasPrefix(strings.TrimSpace(after), "```"):
 		return statement{}, errors.New("the answer goes on after its JSON object")
 	}
+	s.Earlier = append(s.Earlier, around.Earlier...)
 	return s, nil
 }
 
 func decodeStatement(object json.RawMessage) (statement, error) {
 	var s statement
 	var verdict *string
-	var findings, checks []json.RawMessage
+	var findings, checks, earlier []json.RawMessage
+	var usage json.RawMessage
 	err := decodeFields(object, field{"verdict", &verdict}, field{"summary", &s.Summary},
-		field{"findings", &findings}, field{"checks", &checks})
+		field{"findings", &findings}, field{"checks", &checks}, field{"earlier", &earlier}, field{"usage", &usage})
 	if err != nil {
 		return statement{}, err
 	}
@@ -66,6 +69,12 @@ func decodeStatement(object json.RawMessage) (statement, error) {
 		}
 	}
 	if s.Findings, err = decodeEach(findings, decodeFinding); err != nil {
+		return statement{}, err
+	}
+	if s.Earlier, err = decodeEach(earlier, decodeEarlier); err != nil {
+		return statement{}, err
+	}
+	if s.Usage, err = decodeUsage(usage); err != nil {
 		return statement{}, err
 	}
 	s.Checks, err = decodeEach(checks, decodeCheck)
@@ -111,6 +120,22 @@ func decodeCheck(object json.RawMessage) (Check, error) {
 	}
 	check.Confirmed = stance == "confirm"
 	return check, err
+}
+
+func decodeUsage(object json.RawMessage) (record.Usage, error) {
+	var u record.Usage
+	if object == nil || string(object) == "null" {
+		return u, nil
+	}
+	err := decodeFields(object, field{"model", &u.Model}, field{"input_tokens", &u.InputTokens},
+		field{"output_tokens", &u.OutputTokens}, field{"cost_usd", &u.CostUSD})
+	// The bounds keep a record short, and sums of these numbers from overflowing.
+	const longestModel, most = 200, 1 << 40
+	spent := []float64{float64(u.InputTokens), float64(u.OutputTokens), u.CostUSD}
+	if err == nil && (len(u.Model) > longestModel || slices.Min(spent) < 0 || slices.Max(spent) > most) {
+		err = fmt.Errorf(`the answer's "usage" is out of range: %.120q`, object)
+	}
+	return u, err
 }
 
 // field is a JSON key and a pointer to decode its value into.

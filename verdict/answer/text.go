@@ -17,6 +17,7 @@ type grammar struct {
 	verdict, finding, id, suspect *regexp.Regexp
 	refusal, refusalLine          *regexp.Regexp
 	fencedObject, answerKey       *regexp.Regexp
+	flatObject, earlier           *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() grammar {
@@ -32,6 +33,8 @@ var patterns = sync.OnceValue(func() grammar {
 		refusalLine:  regexp.MustCompile(`(?im)^\W*verdict\W+changes`),
 		fencedObject: regexp.MustCompile("(?m)^[ \t]*```+\\w*\\s*\\{"),
 		answerKey:    regexp.MustCompile(`(?i)"(?:verdict|findings|checks|severity)"\s*:`),
+		flatObject:   regexp.MustCompile(`\{\s*"(?:[^"\\\n]|\\.)*"(?:[^{}"]|"(?:[^"\\\n]|\\.)*")*\}`),
+		earlier:      regexp.MustCompile(`(?i)^(?:[-*] )?[*_]*(fixed|withdrawn|(?:still )?open)[*_]*:[*_]*((?:[ ,\x60]*\b[0-9a-f]{8}\b\x60?)+)(.*)$`),
 	}
 })
 
@@ -40,8 +43,6 @@ func readText(text string) (statement, error) {
 	switch {
 	case err != nil:
 		return statement{}, err
-	case s.verdict == "":
-		return statement{}, errors.New(`the answer is not a JSON object and has no line starting "Verdict:"`)
 	case s.verdict == record.Accept && !Blocks(s.Findings) &&
 		(patterns().refusal.MatchString(text) || patterns().answerKey.MatchString(s.Summary)):
 		return statement{}, errTwoFaced
@@ -55,7 +56,8 @@ func scan(text string) (statement, error) {
 	var summary []string
 	var scenarios [][]string // the indented lines under each finding
 	inFinding, inFence := false, false
-	for line := range strings.SplitSeq(text, "\n") {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
 		trimmed := strings.TrimSpace(line)
 		if m := patterns().verdict.FindStringSubmatch(line); m != nil {
 			if s.verdict != "" {
@@ -72,12 +74,15 @@ func scan(text string) (statement, error) {
 			continue
 		}
 		f, found, err := parseFinding(line)
+		earlier := parseEarlier(line)
 		switch {
-		case err != nil:
+		case err != nil && !headsNothing(lines[i:]):
 			return statement{}, err
+		case earlier != nil && !inFence:
+			s.Earlier, inFinding = append(s.Earlier, earlier...), false
 		case found:
 			s.Findings, scenarios, inFinding = append(s.Findings, f), append(scenarios, []string{f.Scenario}), true
-		case inFinding && trimmed != "" && strings.ContainsAny(line[:1], " \t"):
+		case inFinding && isIndented(line):
 			scenarios[len(scenarios)-1] = append(scenarios[len(scenarios)-1], trimmed)
 		default:
 			inFence = inFence != strings.HasPrefix(trimmed, "```")
@@ -89,6 +94,10 @@ func scan(text string) (statement, error) {
 	}
 	s.Summary = strings.TrimSpace(strings.Join(summary, "\n"))
 	return s, nil
+}
+
+func isIndented(line string) bool {
+	return strings.TrimSpace(line) != "" && strings.ContainsAny(line[:1], " \t")
 }
 
 // parseFinding reads "- blocker, sum.sh:3: text". A line that may be a
@@ -108,8 +117,7 @@ func parseFinding(line string) (f record.Finding, found bool, err error) {
 			return f, false, err
 		}
 	}
-	_, rest, _ := strings.Cut(line, ":")
-	if patterns().suspect.MatchString(line) && normalize(rest) != "NONE" {
+	if patterns().suspect.MatchString(line) && !saysNone(line) {
 		return f, false, fmt.Errorf(`cannot read the finding %.120q: want "- blocker, file:line: text"`, line)
 	}
 	return f, false, nil
