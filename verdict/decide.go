@@ -20,6 +20,8 @@ type Decision struct {
 	Policy    PolicySource `json:"policy"`
 	Problems  []Problem    `json:"problems"`
 	Notices   []string     `json:"notices"`
+	// Behind says why the target cannot be fast-forwarded to the commit. By itself it is no reason for a no.
+	Behind *Problem `json:"behind,omitempty"`
 
 	Test     *record.Record  `json:"test"`
 	Checks   []record.Record `json:"checks"`
@@ -36,6 +38,12 @@ func (d *Decision) Refuse(p *Problem) {
 	if p != nil {
 		d.Problems, d.Mergeable = append(d.Problems, *p), false
 	}
+}
+
+// RequireFastForward makes it a no if the commit is behind.
+func (d *Decision) RequireFastForward() {
+	d.Refuse(d.Behind)
+	d.Behind = nil
 }
 
 // Has reports whether any problem has one of the codes.
@@ -180,8 +188,6 @@ func (c *Case) decide() Decision {
 	} else if c.Tip == "" && !c.past {
 		d.Notices = append(d.Notices, fmt.Sprintf("%s does not exist yet, so the whole tree is the change; "+
 			"if you land on another branch: git config twoengines.target <branch>", c.Target))
-	} else if c.Tip != d.Base {
-		d.Notices = append(d.Notices, c.Target+" has moved on, here or on its remote; landing on top of that takes a rebase and fresh evidence")
 	}
 	return d
 }

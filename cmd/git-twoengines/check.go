@@ -12,6 +12,7 @@ import (
 
 type checkCmd struct {
 	revArg
+	FFOnly bool `name:"ff-only" help:"Also say no when the target has moved on, as merge does."`
 	commitFlags
 	jsonFlag
 }
@@ -22,7 +23,11 @@ func (c *checkCmd) Run(ctx context.Context, ui *console.Console) error {
 		return err
 	}
 	defer g.Close()
-	decision, err := g.Check(ctx)
+	check := g.Check
+	if c.FFOnly {
+		check = g.CheckFastForward
+	}
+	decision, err := check(ctx)
 	if err != nil {
 		return err
 	}

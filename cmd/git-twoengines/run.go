@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 
+	"example.com/git-twoengines/cmd/internal/background"
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/pipeline"
@@ -22,14 +23,14 @@ type runCmd struct {
 }
 
 func (c *runCmd) Run(ctx context.Context, ui *console.Console) error {
+	if c.Detach {
+		return detach(ctx, ui, c.jsonFlag, background.Task{Request: c.request(c.Rev), Run: new(c.runOptions())})
+	}
 	g, err := gate.Open(ctx, ui, c.request(c.Rev))
 	if err != nil {
 		return err
 	}
 	defer g.Close()
-	if c.Detach {
-		return c.detach(ctx, ui, g)
-	}
 	return runAndPrint(ctx, ui, g, c.jsonFlag, c.runOptions())
 }
 

@@ -19,6 +19,9 @@ func (c *waitCmd) Run(ctx context.Context, ui *console.Console) error {
 	if err != nil {
 		return err
 	}
+	if result.Land != nil {
+		return printLand(ui, c.jsonFlag, *result.Land)
+	}
 	for _, job := range result.Run.Jobs {
 		if !c.JSON {
 			printJob(ui, job)

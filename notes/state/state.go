@@ -50,3 +50,27 @@ func NotWritable(err error) error {
 	return hint.Errorf("cannot write in the git directory: %w", err).
 		Next("Free some space or make it writable. In Codex's sandbox, add it with --add-dir or approve the command")
 }
+
+// Held reports whether a living process holds the lock on a file that exists.
+func Held(path string) (bool, error) {
+	// Shared, so that two who look do not take each other for the holder.
+	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return !free && err == nil, err
+}
+
+// Poll calls done until it says so or fails.
+func Poll(ctx context.Context, done func() (bool, error)) error {
+	const every = 25 * time.Millisecond
+	for {
+		if ok, err := done(); ok || err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(every):
+		}
+	}
+}

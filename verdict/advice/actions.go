@@ -58,3 +58,9 @@ const (
 	RemoveNote    Action = "remove it with git notes --ref=twoengines, here and on the remote, or start afresh on a new commit"
 	FetchEvidence Action = "git twoengines sync --fetch-only brings evidence that this clone lacks; a run after landing does not count"
 )
+
+// Ways onto a target that has moved on.
+const (
+	Land       Action = "rebase, gate and push it in one step: {land}"
+	LandTarget Action = "put the local commits of {target} on top of the remote's and push them: {land}"
+)

@@ -3,10 +3,12 @@ package audit
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"example.com/git-twoengines/cmd/internal/background"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/land"
 	"example.com/git-twoengines/cmd/internal/setup"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
@@ -29,6 +31,8 @@ type Status struct {
 	HooksMissing bool `json:"-"`
 	// Background lists the runs going on in this clone, and this commit's last one if it died.
 	Background []BackgroundRun `json:"background"`
+	// Queue lists the branches that wait to land in this clone.
+	Queue []land.Queued `json:"queue"`
 }
 
 // BackgroundRun is a run that was started with --detach.
@@ -45,7 +49,7 @@ func ReadStatus(ctx context.Context, g *gate.Gate) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	s := Status{Branch: g.Repo().Head.Branch, Decision: d}
+	s := Status{Branch: g.Repo().Head.Branch, Decision: d, Queue: land.Queue(g.Repo().CommonDir)}
 	if !d.Landed {
 		s.Ahead = len(d.Covers)
 	}
@@ -58,8 +62,12 @@ func ReadStatus(ctx context.Context, g *gate.Gate) (Status, error) {
 			return s, err
 		}
 	}
-	if s.Next = next(g, d); d.Landed && s.Unshared > 0 && g.Target().Tracking != "" {
+	s.Next = next(g, d)
+	if d.Landed && s.Unshared > 0 && g.Target().Tracking != "" {
 		s.Next = "git twoengines sync"
+	}
+	if slices.ContainsFunc(s.Queue, func(q land.Queued) bool { return q.Commit == d.Commit }) {
+		s.Next = "nothing; it is in the queue"
 	}
 	return s, errors.Join(addBackground(&s, g.Repo().CommonDir), g.History().Err())
 }
@@ -73,7 +81,8 @@ func addBackground(s *Status, commonDir string) error {
 		if run.State == background.Running || own && newest && run.State == background.Died && !s.Decision.Mergeable {
 			s.Background = append(s.Background, BackgroundRun{Commit: run.Commit, Started: run.Started, State: string(run.State), Log: run.Log})
 		}
-		if newest = newest && !own; own && run.State == background.Running {
+		newest = newest && !own
+		if own && run.State == background.Running {
 			s.Next = "git twoengines wait"
 		}
 	}
@@ -112,10 +121,8 @@ func next(g *gate.Gate, d verdict.Decision) string {
 		return "git switch -c <branch>, commit there, then: " + command("run")
 	case d.Landed:
 		return "commit your work, then: " + command("run")
-	case d.Tip != d.Base && target.Tracking != "":
-		return "git rebase " + display.ShellWord(target.Remote+"/"+target.Branch) + ", then: " + command("run")
-	case d.Tip != d.Base:
-		return "git rebase " + display.ShellWord(target.Branch) + ", then: " + command("run")
+	case d.Behind != nil:
+		return d.Behind.Next.String()
 	case len(d.Problems) == 1:
 		return d.Problems[0].Next.String()
 	case !d.Mergeable:

@@ -14,7 +14,7 @@ import (
 	"example.com/git-twoengines/verdict/record"
 )
 
-// runsOn lists a commit's background runs, newest first, or every commit's.
+// runsOn lists the background runs on a commit or its branch, newest first, or all of them.
 func runsOn(ctx context.Context, ui *console.Console, rev string, all bool) ([]Run, error) {
 	g, err := gate.Open(ctx, ui, gate.Request{Rev: rev, Isolated: true})
 	if err != nil {
@@ -22,7 +22,9 @@ func runsOn(ctx context.Context, ui *console.Console, rev string, all bool) ([]R
 	}
 	defer g.Close()
 	runs, err := List(g.Repo().CommonDir)
-	runs = slices.DeleteFunc(runs, func(r Run) bool { return !all && r.Commit != g.Commit() })
+	runs = slices.DeleteFunc(runs, func(r Run) bool {
+		return !all && r.Commit != g.Commit() && (r.branch == "" || r.branch != g.Ref())
+	})
 	if err == nil && len(runs) == 0 && !all {
 		err = hint.Errorf("%s has no background run", record.Short(g.Commit())).
 			Next("git twoengines status lists those on other commits; git twoengines run --detach starts one")
@@ -41,13 +43,14 @@ func Await(ctx context.Context, ui *console.Console, rev string, timeout time.Du
 	commit := record.Short(run.Commit)
 	if run.State == Running {
 		const forever = 1<<63 - 1
-		patient, cancel := context.WithTimeoutCause(ctx, cmp.Or(timeout, forever),
+		limited, cancel := context.WithTimeoutCause(ctx, cmp.Or(timeout, forever),
 			hint.Errorf("the run on %s is still going after %s", commit, timeout).
 				Next("Wait again: git twoengines wait %s", commit))
 		defer cancel()
 		step := ui.Start("waiting", "for the run on "+commit)
-		err = run.wait(patient)
-		if step.Done(); err != nil {
+		err = run.wait(limited)
+		step.Done()
+		if err != nil {
 			return Result{}, err
 		}
 	}
@@ -57,7 +60,7 @@ func Await(ctx context.Context, ui *console.Console, rev string, timeout time.Du
 	}
 	result, err := state.Read[Result](filepath.Join(run.dir, resultFile))
 	if err == nil && result.Run.Decision.Mergeable {
-		result.Run.Decision, err = run.order.recheck(ctx, ui, run.Commit)
+		result.Run.Decision, err = run.task.recheck(ctx, ui, run.Commit)
 	}
 	return result, err
 }

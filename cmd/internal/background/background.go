@@ -12,8 +12,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"example.com/git-twoengines/notes/state"
 )
 
@@ -25,8 +23,6 @@ const (
 	cancelFile = "cancel"
 	logFile    = "log"
 )
-
-const poll = 25 * time.Millisecond
 
 // State is how far a run is.
 type State string
@@ -46,15 +42,17 @@ type Run struct {
 	State   State     `json:"state"`
 	Log     string    `json:"log"`
 
-	order order
-	dir   string
+	task   Task
+	branch string
+	dir    string
 }
 
 // about is what is stored of a run before it starts.
 type about struct {
 	Commit  string    `json:"commit"`
 	Started time.Time `json:"started"`
-	Order   order     `json:"order"`
+	Task    Task      `json:"task"`
+	Branch  string    `json:"branch"` // that the task may move
 }
 
 func runsDir(commonDir string) string { return state.Path(commonDir, "runs") }
@@ -81,7 +79,7 @@ func read(dir string) (Run, error) {
 	if err != nil {
 		return Run{}, err
 	}
-	r := Run{Commit: a.Commit, Started: a.Started, order: a.Order, Log: filepath.Join(dir, logFile), dir: dir}
+	r := Run{Commit: a.Commit, Started: a.Started, task: a.Task, branch: a.Branch, Log: filepath.Join(dir, logFile), dir: dir}
 	return r, r.refresh()
 }
 
@@ -91,13 +89,11 @@ func (r *Run) has(file string) bool {
 }
 
 func (r *Run) refresh() error {
-	// Shared, so that two who look do not take each other for the run.
-	alive := flock.New(filepath.Join(r.dir, aliveFile), flock.SetFlag(os.O_RDONLY))
-	defer alive.Close()
-	switch free, err := alive.TryRLock(); {
+	alive, err := state.Held(filepath.Join(r.dir, aliveFile))
+	switch {
 	case err != nil:
 		return err
-	case !free:
+	case alive:
 		r.State = Running
 	case r.has(resultFile):
 		r.State = Finished
@@ -111,7 +107,7 @@ func (r *Run) refresh() error {
 
 // wait returns once the run's process has ended.
 func (r *Run) wait(ctx context.Context) error {
-	return until(ctx, func() (bool, error) {
+	return state.Poll(ctx, func() (bool, error) {
 		err := r.refresh()
 		return r.State != Running, err
 	})
@@ -123,17 +119,4 @@ func (r *Run) cancel(ctx context.Context) error {
 		return err
 	}
 	return r.wait(ctx)
-}
-
-func until(ctx context.Context, done func() (bool, error)) error {
-	for {
-		if ok, err := done(); ok || err != nil {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(poll):
-		}
-	}
 }

@@ -7,13 +7,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"reflect"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
-	"example.com/git-twoengines/cmd/internal/pipeline"
 	"example.com/git-twoengines/notes/state"
 	"example.com/git-twoengines/runner/proc"
 	"example.com/git-twoengines/verdict/hint"
@@ -33,11 +33,20 @@ func Detach(ctx context.Context, dir string, log io.Writer, args ...string) erro
 	return proc.Run(ctx, proc.Cmd{Name: self, Args: args, Dir: dir, Env: os.Environ(), Stdout: log, Stderr: log, Mode: proc.Detached})
 }
 
-// Start has pipeline.Run called in the background, by this program with args and
-// the run's folder, which it passes to Serve. g was opened with request. If the
-// same run is going on already, Start returns that one instead.
-func Start(ctx context.Context, g *gate.Gate, request gate.Request, opts pipeline.Options, args ...string) (run Run, attached bool, err error) {
-	commonDir, commit, wanted := g.Repo().CommonDir, g.Commit(), newOrder(g, request, opts)
+// Start has the task carried out in the background, by this program with args and
+// the run's folder, which it passes to Serve. If the same run is going on already,
+// Start returns that one instead.
+func Start(ctx context.Context, ui *console.Console, task Task, args ...string) (run Run, attached bool, err error) {
+	g, err := gate.Open(ctx, ui, task.Request)
+	if err != nil {
+		return run, false, err
+	}
+	defer g.Close()
+	commonDir := g.Repo().CommonDir
+	wanted := about{Commit: g.Commit(), Started: time.Now(), Task: task.normal(g)}
+	if task.Run == nil {
+		wanted.Branch = g.Ref()
+	}
 	unlock, err := state.LockFile(ctx, runsDir(commonDir)+".lock")
 	if err != nil {
 		return run, false, err
@@ -49,7 +58,7 @@ func Start(ctx context.Context, g *gate.Gate, request gate.Request, opts pipelin
 		return run, false, err
 	}
 	for i, other := range runs {
-		if other.State == Running && other.Commit == commit && other.order.equal(wanted) && !other.has(cancelFile) {
+		if other.State == Running && other.Commit == wanted.Commit && reflect.DeepEqual(other.task, wanted.Task) && !other.has(cancelFile) {
 			return other, true, nil
 		}
 		if other.State != Running && i >= keptRuns-1 {
@@ -57,7 +66,7 @@ func Start(ctx context.Context, g *gate.Gate, request gate.Request, opts pipelin
 		}
 	}
 	dir := filepath.Join(runsDir(commonDir), rand.Text())
-	if err := launch(ctx, dir, about{Commit: commit, Started: time.Now(), Order: wanted}, args); err != nil {
+	if err := launch(ctx, dir, wanted, args); err != nil {
 		return run, false, errors.Join(err, os.RemoveAll(dir))
 	}
 	run, err = read(dir)
@@ -81,7 +90,7 @@ func launch(ctx context.Context, dir string, a about, args []string) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, hint.Errorf("the background run did not start within %s", startTimeout).
 		Next("Run it without --detach"))
 	defer cancel()
-	return until(ctx, func() (bool, error) { return (&Run{dir: dir}).has(readyFile), nil })
+	return state.Poll(ctx, func() (bool, error) { return (&Run{dir: dir}).has(readyFile), nil })
 }
 
 // Serve is the life of a run's process: it does the work, unless that is
@@ -102,11 +111,11 @@ func Serve(ctx context.Context, ui *console.Console, dir string) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go func() {
-		_ = until(ctx, func() (bool, error) { return (&Run{dir: dir}).has(cancelFile), nil })
+		_ = state.Poll(ctx, func() (bool, error) { return (&Run{dir: dir}).has(cancelFile), nil })
 		cancel()
 	}()
-	var result Result
-	if result.Run, err = a.Order.carryOut(ctx, ui, a.Commit); err != nil {
+	result, err := a.Task.carryOut(ctx, ui, a.Commit)
+	if err != nil {
 		result.Error = hint.Text(err)
 	}
 	if ctx.Err() != nil {

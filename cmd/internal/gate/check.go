@@ -16,6 +16,9 @@ func (g *Gate) Check(ctx context.Context) (verdict.Decision, error) {
 	if err != nil {
 		return d, err
 	}
+	if !d.Has(verdict.BadRange) {
+		d.Behind = NoFastForward(g)
+	}
 	if g.InPlace() || g.request.IntoCurrent && !g.request.Isolated && !g.isolate && g.repo.Root != "" {
 		_, problem := workspace.Inspect(ctx, g.repo)
 		d.Refuse(problem)
@@ -23,7 +26,14 @@ func (g *Gate) Check(ctx context.Context) (verdict.Decision, error) {
 	if !d.Landed && d.Test == nil && d.Has(verdict.NoReview) {
 		return d, explainRewrite(ctx, g, &d)
 	}
-	return d, nil
+	return d, g.history.Err()
+}
+
+// CheckFastForward is Check, with a no also where the target has moved on.
+func (g *Gate) CheckFastForward(ctx context.Context) (verdict.Decision, error) {
+	d, err := g.Check(ctx)
+	d.RequireFastForward()
+	return d, err
 }
 
 // explainRewrite says where the evidence went after an amend or rebase.

@@ -3,10 +3,10 @@ package gate
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/advice"
-	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -32,16 +32,7 @@ func (g *Gate) Merge(ctx context.Context) (Merge, error) {
 func (g *Gate) FastForward(ctx context.Context, d verdict.Decision) (Merge, error) {
 	branch, from := g.target.Branch, g.target.Local
 	m := Merge{Decision: d, Branch: branch, From: from}
-	// A branch that moved away from the remote's could never be pushed.
-	for _, side := range []struct{ name, tip string }{{g.target.Remote + "/" + branch, g.target.Tracking}, {branch, from}} {
-		if side.tip != "" && !g.history.IsAncestor(side.tip, d.Commit) && !g.history.IsAncestor(d.Commit, side.tip) {
-			m.Decision.Refuse(&verdict.Problem{
-				Code: verdict.BadRange, What: fmt.Sprintf("%s has commits that %s lacks, so this is no fast-forward", side.name, record.Short(d.Commit)),
-				Next: advice.Textf("on the branch: git rebase %s && git twoengines run", display.ShellWord(side.name)),
-			})
-			break
-		}
-	}
+	m.Decision.RequireFastForward()
 	contained := from != "" && !g.history.IsAncestor(from, d.Commit) || from == d.Commit
 	if err := g.history.Err(); err != nil || !m.Decision.Mergeable {
 		return m, err
@@ -68,4 +59,33 @@ func (g *Gate) FastForward(ctx context.Context, d verdict.Decision) (Merge, erro
 	}
 	m.Merged, m.Moved = true, true
 	return m, nil
+}
+
+// NoFastForward says why the target cannot be fast-forwarded to the commit, or returns nil.
+// The remote's copy counts too: a branch that moved away from it could never be pushed.
+func NoFastForward(g *Gate) *verdict.Problem {
+	bases := g.history.Range(g.question.Tip, g.Commit()).Bases
+	apart := func(a, b string) bool {
+		known := b == g.Commit() && slices.Contains(bases, a)
+		return a != "" && b != "" && !known && !g.history.IsAncestor(a, b) && !g.history.IsAncestor(b, a)
+	}
+	target, name := g.target, g.target.Branch
+	switch {
+	case apart(target.Tracking, g.Commit()):
+		name = target.Remote + "/" + name
+	case !apart(target.Local, g.Commit()):
+		return nil
+	case apart(target.Local, target.Tracking):
+		return Diverged(g)
+	}
+	what := fmt.Sprintf("%s has commits that %s lacks, so this is no fast-forward", name, record.Short(g.Commit()))
+	return &verdict.Problem{Code: verdict.BadRange, What: what, Next: advice.Land.On(g.question.Subject)}
+}
+
+// Diverged is the problem of a local target and a remote one that each have commits of their own.
+func Diverged(g *Gate) *verdict.Problem {
+	what := fmt.Sprintf("%s and %s/%[1]s have diverged, so this is no fast-forward of both", g.target.Branch, g.target.Remote)
+	subject := g.question.Subject
+	subject.Rev = g.target.Branch
+	return &verdict.Problem{Code: verdict.BadRange, What: what, Next: advice.LandTarget.On(subject)}
 }

@@ -73,9 +73,14 @@ func findTarget(ctx context.Context, repo *git.Repo, refs []git.Ref, named strin
 
 // UsualTarget is the target when no flag names one.
 func UsualTarget(ctx context.Context, repo *git.Repo) (Target, error) {
+	return NamedTarget(ctx, repo, "")
+}
+
+// NamedTarget reads a target as it is now; "" names the usual one.
+func NamedTarget(ctx context.Context, repo *git.Repo, name string) (Target, error) {
 	refs, err := repo.Refs(ctx, usualTargets()...)
 	if err != nil {
 		return Target{}, err
 	}
-	return findTarget(ctx, repo, refs, "")
+	return findTarget(ctx, repo, refs, name)
 }

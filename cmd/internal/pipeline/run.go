@@ -21,7 +21,7 @@ type Options struct {
 	Fix    bool
 	Merge  bool
 
-	SkipChecks, SkipTests bool
+	SkipChecks, SkipTests, SkipReview bool
 
 	// Finished, if set, is told of each test or check as it ends.
 	Finished func(Job) `json:"-"`
@@ -62,6 +62,15 @@ func Run(ctx context.Context, g *gate.Gate, opts Options) (Result, error) {
 	c, err := g.Case()
 	if err != nil {
 		return run, err
+	}
+	if opts.Merge {
+		// The rebase would void whatever is paid for now.
+		if behind := gate.NoFastForward(g); behind != nil && c.RangeProblem() == nil {
+			merge, err := g.Merge(ctx)
+			merge.Decision.Problems = []verdict.Problem{*behind}
+			run.Decision, run.Merge = merge.Decision, &merge
+			return run, err
+		}
 	}
 	if opts.Fix {
 		if err := fixCommit(ctx, g, c.Checks()); err != nil {
@@ -189,7 +198,7 @@ func planSteps(ctx context.Context, g *gate.Gate, c *verdict.Case, d verdict.Dec
 		work.test, testErr = planTest(g, c, opts.Test)
 	}
 	// No review can clear a finding on unchanged content, so none is paid for.
-	if !d.Has(verdict.NoReview, verdict.NotCovered, verdict.Unreadable) || d.Has(verdict.OpenFindings) {
+	if opts.SkipReview || !d.Has(verdict.NoReview, verdict.NotCovered, verdict.Unreadable) || d.Has(verdict.OpenFindings) {
 		return work, testErr
 	}
 	if c, err = reviewing.WithdrawAccept(ctx, g, opts.Review); err != nil {

@@ -18,6 +18,8 @@ func Decision(p console.Printer, d verdict.Decision) {
 	switch {
 	case d.Mergeable && d.Landed:
 		p.Printf("%s %s is on %s with the evidence it needed", p.Good("OK"), commit, target)
+	case d.Mergeable && d.Behind != nil:
+		p.Printf("%s %s has the evidence it needs, but cannot be merged: %s has moved on", p.Good("OK"), commit, target)
 	case d.Mergeable:
 		p.Printf("%s %s may merge into %s", p.Good("OK"), commit, target)
 	default:
@@ -49,6 +51,10 @@ func Decision(p console.Printer, d verdict.Decision) {
 	for _, problem := range d.Problems {
 		p.Printf("  %s %s", p.Bad("-"), display.Line(problem.What))
 		p.Indented("      ", p.Advice(problem.Next.String()))
+	}
+	if d.Behind != nil {
+		p.Printf("  %s %s", p.Warn("note:"), display.Line(d.Behind.What))
+		p.Indented("      ", d.Behind.Next.String())
 	}
 	for _, notice := range d.Notices {
 		p.Printf("  %s %s", p.Warn("note:"), display.Line(notice))

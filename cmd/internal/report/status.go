@@ -41,6 +41,9 @@ func Status(p console.Printer, s audit.Status) {
 	for _, run := range s.Background {
 		p.Printf("Background run on %s, started %s: %s", display.Line(record.Short(run.Commit)), run.Started.Format("2006-01-02 15:04"), run.State)
 	}
+	for i, queued := range s.Queue {
+		p.Printf("Queue for %s, %d. %s: %s", display.Line(queued.Target), i+1, display.Line(queued.Branch), queued.State)
+	}
 	if s.Next != "" {
 		p.Indented("", "Next: "+strings.ReplaceAll(p.Advice(s.Next), "\n", "\n      "))
 	}

@@ -5,16 +5,15 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/background"
 	"example.com/git-twoengines/cmd/internal/console"
-	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/verdict/record"
 )
 
-func (c *runCmd) detach(ctx context.Context, ui *console.Console, g *gate.Gate) error {
-	run, attached, err := background.Start(ctx, g, c.request(c.Rev), c.runOptions(), "serve-run")
+func detach(ctx context.Context, ui *console.Console, format jsonFlag, task background.Task) error {
+	run, attached, err := background.Start(ctx, ui, task, "serve-run")
 	if err != nil {
 		return err
 	}
-	return c.print(ui, struct {
+	return format.print(ui, struct {
 		background.Run
 		Attached bool `json:"attached"`
 	}{run, attached}, func() {
@@ -26,7 +25,7 @@ func (c *runCmd) detach(ctx context.Context, ui *console.Console, g *gate.Gate) 
 	})
 }
 
-// serveRunCmd is the process behind run --detach.
+// serveRunCmd is the process behind --detach.
 type serveRunCmd struct {
 	Folder string `arg:"" help:"The run's folder."`
 }

@@ -1,0 +1,65 @@
+package land
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sort"
+	"strings"
+
+	"example.com/git-twoengines/cmd/internal/pipeline"
+	"example.com/git-twoengines/verdict"
+)
+
+// leaveOutFault halves a stack that failed until it finds the first branch with
+// which it fails, and ends that branch. Only the step that failed is repeated.
+func (b *batch) leaveOutFault(ctx context.Context, s stack, top outcome) error {
+	steps := pipeline.Options{SkipReview: true}
+	switch {
+	case len(s) == 1:
+	case top.Decision.Has(verdict.OpenFindings) && !top.Decision.Has(verdict.TestsFailed, verdict.CheckFailed):
+		steps = pipeline.Options{SkipChecks: true, SkipTests: true}
+	case !top.atFault(steps):
+		top.refuseAll(s)
+		return nil
+	case top.err != nil && !b.run(ctx, s, steps).atFault(steps):
+		top.refuseAll(s) // it was the review that gave no verdict
+		return context.Cause(ctx)
+	}
+	if err := b.mark(s.entries(), Searching); err != nil {
+		return err
+	}
+	outcomes := map[int]outcome{len(s) - 1: top}
+	first := sort.Search(len(s)-1, func(i int) bool {
+		outcomes[i] = b.run(ctx, s[:i+1], steps)
+		return outcomes[i].atFault(steps)
+	})
+	found, e := outcomes[first], s[first].entry
+	if err := context.Cause(ctx); err != nil || errors.Is(found.err, errTargetMoved) {
+		return cmp.Or(err, found.err)
+	}
+	e.refuse(found.Result, found.err)
+	if first > 0 {
+		var below []string
+		for _, l := range s[:first] {
+			below = append(below, l.entry.Name)
+		}
+		e.Notices = append(e.Notices, "it was tried on top of "+strings.Join(below, ", "))
+	}
+	return nil
+}
+
+// atFault reports whether one of the steps that ran failed. What a skipped step would have said does not count.
+func (o outcome) atFault(steps pipeline.Options) bool {
+	if steps.SkipTests {
+		return o.err != nil || o.Decision.Has(verdict.OpenFindings)
+	}
+	return o.err != nil || o.Decision.NeedsChange() || o.Decision.Has(verdict.BadPolicy)
+}
+
+// refuseAll ends the whole stack, for a cause that lies with none of its branches.
+func (o outcome) refuseAll(s stack) {
+	for _, l := range s {
+		l.entry.refuse(o.Result, o.err)
+	}
+}

@@ -1,0 +1,91 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"example.com/git-twoengines/runner/proc"
+)
+
+// MoveBranch moves a local branch from old to commit, which need not contain it,
+// along with the files of the work tree that has it checked out. It refuses if
+// the branch has changed, or if the user has anything unfinished there.
+func (r *Repo) MoveBranch(ctx context.Context, branch, commit, old, reason string) error {
+	ref := BranchRef(branch)
+	out, err := r.ask(ctx, "for-each-ref", "--format=%(refname)%00%(objectname)%00%(worktreepath)%00", ref)
+	if err != nil {
+		return err
+	}
+	fields := strings.Split(out, "\x00")
+	switch {
+	case fields[0] != ref || fields[1] != old:
+		return errors.New("it has changed meanwhile")
+	case r.isRebasing(ref):
+		return errors.New("it is being rebased")
+	case fields[2] == "":
+		return r.UpdateRef(ctx, ref, commit, old, reason)
+	}
+	tree := elsewhere(fields[2])
+	if err := tree.refuseUnfinished(ctx, old, commit); err != nil {
+		return err
+	}
+	// The files go first: stopped halfway, that leaves only staged changes that are on the target anyway.
+	if _, err := tree.run(ctx, call{args: []string{"read-tree", "-m", "-u", old, commit}}); err != nil {
+		return err
+	}
+	_, err = tree.run(ctx, call{args: []string{"update-ref", "-m", reason, ref, commit, old}, config: durable[:], mode: proc.Brief})
+	return err
+}
+
+func (r *Repo) isRebasing(ref string) bool {
+	worktrees, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees"))
+	gitDirs := []string{r.CommonDir}
+	for _, entry := range worktrees {
+		gitDirs = append(gitDirs, filepath.Join(r.CommonDir, "worktrees", entry.Name()))
+	}
+	for _, gitDir := range gitDirs {
+		for _, backend := range []string{"rebase-merge", "rebase-apply"} {
+			name, _ := os.ReadFile(filepath.Join(gitDir, backend, "head-name"))
+			if strings.TrimSpace(string(name)) == ref {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// refuseUnfinished also looks for ignored files that commit tracks, which git would overwrite.
+func (s site) refuseUnfinished(ctx context.Context, old, commit string) error {
+	status, err := s.ask(ctx, "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none")
+	if err != nil {
+		return err
+	}
+	if status != "" {
+		return fmt.Errorf("%s has uncommitted changes", s.dir)
+	}
+	added, err := s.ask(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=A", old, commit)
+	if err != nil || added == "" {
+		return err
+	}
+	ignored, err := s.ask(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	isIgnored := map[string]bool{}
+	for _, name := range split(ignored, "\x00") {
+		isIgnored[strings.TrimSuffix(name, "/")] = true
+	}
+	for _, name := range split(added, "\x00") {
+		_, statErr := os.Lstat(filepath.Join(s.dir, name))
+		inTheWay := !errors.Is(statErr, fs.ErrNotExist)
+		for above := name; inTheWay && above != "."; above = path.Dir(above) {
+			if isIgnored[above] {
+				return fmt.Errorf("it would overwrite the ignored %s", filepath.Join(s.dir, above))
+			}
+		}
+	}
+	return err
+}
