@@ -41,7 +41,7 @@ func startJanitor(ctx context.Context, dir string, timeout time.Duration) (dismi
 	defer stdin.Close()
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	child, err := proc.Start(ctx, proc.Cmd{
-		Name: "bash", Args: []string{"-c", janitor, dir}, Dir: filepath.Dir(dir),
+		Name: proc.Bash(), Args: []string{"-c", janitor, dir}, Dir: filepath.Dir(dir),
 		Stdin: stdin, Timeout: timeout + 2*probeTimeout, Mode: proc.Brief,
 	})
 	if err != nil {

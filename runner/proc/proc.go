@@ -53,7 +53,7 @@ type Cmd struct {
 // Shell returns a command that runs script in dir, where a failure anywhere in
 // a pipeline fails the pipeline.
 func Shell(script, dir string, timeout time.Duration) Cmd {
-	return Cmd{Name: "bash", Args: []string{"-o", "pipefail", "-c", script}, Dir: dir, Timeout: timeout}
+	return Cmd{Name: Bash(), Args: []string{"-o", "pipefail", "-c", script}, Dir: dir, Timeout: timeout}
 }
 
 // ExitError reports a child that ended with a status other than zero.

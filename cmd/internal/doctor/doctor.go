@@ -78,7 +78,7 @@ func tools(ctx context.Context) []Finding {
 	default:
 		findings = append(findings, Finding{Topic: "git", Status: OK, What: "git " + version})
 	}
-	if !proc.Installed("bash") {
+	if !proc.Installed(proc.Bash()) {
 		findings = append(findings, Finding{"bash", Problem, "bash is not on PATH, and tests run in it", "install bash"})
 	}
 	return findings
