@@ -38,7 +38,7 @@ func (c *Console) Start(name, what string) *Step {
 	s.Update(what)
 	every, tick := heartbeat, func() { c.Notef("%s", s.line()) }
 	if c.live == nil {
-		c.Notef("%s: %s", name, what)
+		c.Notef("%s: %s", name, strings.Join(strings.Fields(what), " "))
 	} else {
 		c.live.aside(func() { c.live.steps = append(c.live.steps, s) })
 		every, tick = redrawEvery, func() { c.live.aside(func() {}) }
@@ -61,6 +61,7 @@ func (c *Console) Start(name, what string) *Step {
 
 // Update says what the step is doing now.
 func (s *Step) Update(activity string) {
+	activity = strings.Join(strings.Fields(activity), " ") // a tab or line break would be shown as an escape
 	if activity != "" {
 		s.activity.Store(&activity)
 	}
