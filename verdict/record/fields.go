@@ -48,6 +48,8 @@ func (r *Record) fields(c codec) {
 func (r *Run) fields(c codec) {
 	c.text("name", &r.Name)
 	c.number("tests", &r.Tests)
+	c.flag("failures", &r.Failures)
+	c.flag("flaky", &r.Flaky)
 	c.number("exit", &r.Exit)
 	c.duration("took", &r.Took)
 	c.compared("command", &r.Command, &r.commandID)

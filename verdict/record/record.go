@@ -62,7 +62,7 @@ type Record struct {
 
 // Run is what a test or check command did.
 type Run struct {
-	Name     string        `json:"name,omitempty"` // checks only
+	Name     string        `json:"name,omitempty"` // of a check or a suite
 	Tests    int           `json:"tests"`          // zero when the output gave no count
 	Took     time.Duration `json:"took_ns"`
 	Command  string        `json:"command"`
@@ -72,9 +72,22 @@ type Run struct {
 	MinTests int           `json:"min_tests"`
 	Setup    string        `json:"setup,omitempty"`
 	Isolated bool          `json:"isolated"`
+	Failures bool          `json:"failures,omitempty"` // a runner reported failing tests
+	Flaky    bool          `json:"flaky,omitempty"`    // it passed only on a retry
 
 	commandID, countREID, setupID storedDigest
 }
+
+// Repeats reports whether the run had the same command as an earlier one and left none of its tests out.
+// Some runners count tests only when they fail, so a pass that gave no count is taken at its word.
+func (r Run) Repeats(earlier Run) bool {
+	uncounted := r.Tests == 0 && r.MinTests > 0
+	return r.CommandID() == earlier.CommandID() && r.CountREID() == earlier.CountREID() &&
+		(r.Tests >= earlier.Tests || uncounted)
+}
+
+// InFirstFormat reports whether the first release stored the record.
+func (r Record) InFirstFormat() bool { return r.version == firstVersion }
 
 // Review is one verdict on Base..Commit, from one engine or a cross-checked pair.
 type Review struct {
