@@ -1,0 +1,21 @@
+package testenv
+
+import (
+	_ "embed"
+	"os"
+	"strings"
+)
+
+//go:embed sitecustomize.py
+var siteCustomize string
+
+// importFromCheckout has every Python that the command starts import the
+// project from this checkout, even if an editable install names another. Only
+// Python itself knows where it looks, so the correction runs inside it.
+func importFromCheckout(e *environment) error {
+	separator := string(os.PathListSeparator)
+	e.extend("PYTHONPATH", func(old string) string { return strings.TrimSuffix(e.scratch+separator+old, separator) })
+	e.set("TWOENGINES_CHECKOUT", e.checkout)
+	_, err := e.write("sitecustomize.py", siteCustomize)
+	return err
+}
