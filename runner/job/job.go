@@ -7,11 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"example.com/git-twoengines/runner/lines"
 	"example.com/git-twoengines/runner/proc"
+	"example.com/git-twoengines/runner/testcount"
+	"example.com/git-twoengines/runner/testenv"
 )
 
 const (
@@ -27,6 +28,7 @@ const (
 type Spec struct {
 	Command  string
 	Dir      string
+	Env      []string // variables to add to ours
 	Timeout  time.Duration
 	Log      io.Writer
 	Judge    io.Writer    // reads all the output, to count tests or diagnostics
@@ -44,14 +46,41 @@ type Outcome struct {
 // Run runs the command. An error means that there is no outcome: it could not
 // start, or we were interrupted.
 func Run(ctx context.Context, spec Spec) (Outcome, error) {
-	out := &output{Spec: spec, tail: proc.Tail{Max: tailBytes}}
+	return run(ctx, spec, append(proc.Environ(), spec.Env...))
+}
+
+// Test runs a test command once, in the environment that a fresh and countable
+// run needs, and judges its output and reports. It does not use spec.Judge.
+func Test(ctx context.Context, spec Spec, settings testcount.Settings) (Outcome, testcount.Result, error) {
+	counter, err := testcount.New(settings)
+	if err != nil {
+		return Outcome{}, testcount.Result{}, err
+	}
+	tests := testenv.Run{Command: spec.Command, Dir: spec.Dir, Cache: settings.Cache}
+	env, remove, err := testenv.Prepare(append(proc.Environ(), spec.Env...), tests)
+	if err != nil {
+		return Outcome{}, testcount.Result{}, err
+	}
+	defer remove()
+	counter.Start(spec.Command, spec.Dir)
+	spec.Judge = counter
+	outcome, err := run(ctx, spec, env)
+	if err != nil {
+		return Outcome{}, testcount.Result{}, err
+	}
+	return outcome, counter.Finish(), nil
+}
+
+func run(ctx context.Context, spec Spec, env []string) (Outcome, error) {
+	out := &output{Spec: spec, end: proc.Tail{Max: tailBytes}, tail: newTail()}
 	cmd := proc.Shell(spec.Command, spec.Dir, spec.Timeout)
+	cmd.Env = env
 	cmd.Stdout, cmd.Stderr = out, out
 	began := time.Now()
 	err := proc.Run(ctx, cmd)
-	outcome := Outcome{Exit: proc.Status(err), Took: time.Since(began), Tail: lastLines(out.tail.String())}
+	outcome := Outcome{Exit: proc.Status(err), Took: time.Since(began), Tail: out.tail.finish()}
 	if out.size > maxLog {
-		out.log(fmt.Appendf(nil, "\n[cut here; the end of %d bytes follows]\n%s", out.size, out.tail.String()))
+		out.log(fmt.Appendf(nil, "\n[cut here; the end of %d bytes follows]\n%s", out.size, out.end.String()))
 	}
 	if _, outcome.TimedOut = errors.AsType[*proc.TimeoutError](err); outcome.TimedOut {
 		outcome.Exit = 1
@@ -64,7 +93,8 @@ func Run(ctx context.Context, spec Spec) (Outcome, error) {
 
 type output struct {
 	Spec
-	tail proc.Tail
+	end  proc.Tail
+	tail *tail
 	size int
 }
 
@@ -72,18 +102,13 @@ func (o *output) Write(p []byte) (int, error) {
 	o.log(p[:max(0, min(len(p), maxLog-o.size))])
 	o.size += len(p)
 	o.Progress(lastLine(p[max(0, len(p)-glanceBytes):]))
-	_, _ = o.tail.Write(p)
+	_, _ = o.end.Write(p)
+	o.tail.write(p)
 	return o.Judge.Write(p)
 }
 
 // log drops errors: a full disk must not break the command's pipe and turn a pass into a FAIL.
 func (o *output) log(p []byte) { _, _ = o.Log.Write(p) }
-
-func lastLines(text string) string {
-	text = strings.ReplaceAll(lines.Plain(text), "\r\n", "\n")
-	all := strings.Split(strings.TrimRight(text, "\n"), "\n")
-	return strings.Join(all[max(0, len(all)-tailLines):], "\n")
-}
 
 func lastLine(piece []byte) string {
 	piece = bytes.TrimSpace(piece)

@@ -19,3 +19,15 @@ func cargo() format {
 		},
 	}
 }
+
+func nextest() format {
+	return format{
+		name:  "nextest",
+		words: words{ran: "passed|failed|exec failed|timed out", skipped: "skipped", failed: "failed|exec failed|timed out"},
+		rules: []rule{
+			{starts: "Starting ", indented: true, pattern: `^ +Starting \d+ tests? across \d+ binar`, do: mustFinish},
+			{starts: "Summary [", indented: true, pattern: `\] [\d/]+ tests? run: (.*)`, do: summary},
+			{starts: "error: test run failed", do: broke},
+		},
+	}
+}

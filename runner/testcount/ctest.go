@@ -23,12 +23,7 @@ func ctestSummary(r *reader, line []byte) {
 }
 
 // ctestSkipped reads the list after the summary, whose total includes the skips.
-func ctestSkipped(r *reader, _ []byte) {
-	if r.last != nil && r.last.ran > 0 {
-		r.last.ran--
-		r.last.skipped++
-	}
-}
+func ctestSkipped(r *reader, _ []byte) { skippedAmongLast(r, []byte("1")) }
 
 func ctestNone(r *reader, line []byte) {
 	if r.running() != nil || hasPrefix(line, "No ") {

@@ -33,11 +33,14 @@ type rule struct {
 func formats() []format {
 	return []format{
 		pytest(), unittest(),
-		nodeTest(), mocha(), jest(), vitest(),
+		nodeTest(), mocha(), jest(), vitest(), bun(), deno(), playwright(),
 		goTest(), goTestJSON(), gotestsum(),
 		tap(), batsPretty(), prove(),
 		rspec(), minitest(),
-		cargo(), phpunit(), ctest(),
+		cargo(), nextest(), phpunit(), ctest(), googletest(), automake(),
+		maven(), gradle(), bazel(), dotnet(),
+		mix(), // after batsPretty, whose reading of its summary it takes back
+		turbo(), nx(), tox(), makeTool(),
 	}
 }
 

@@ -143,7 +143,14 @@ func (g *goPackage) packagePassed(r *reader, line []byte) {
 	if g.results == nil || g.results.gone {
 		r.append(r.name, tally{uncounted: !hasSuffix(line, "[no tests to run]")})
 	}
+	if isCached(line) {
+		replayed(r, nil)
+	}
 	g.results = nil
+}
+
+func isCached(line []byte) bool {
+	return bytes.Contains(line, []byte("\t(cached)")) && !hasSuffix(line, "[no tests to run]")
 }
 
 func isSubtest(name []byte) bool { return bytes.IndexByte(name, '/') >= 0 }
@@ -159,6 +166,8 @@ func goTestJSON() format {
 			g.entry(r).add(tally{ran: topLevelTests(action)})
 		case hasPrefix(action, `skip","Package":`):
 			g.entry(r).add(tally{skipped: topLevelTests(action)})
+		case hasPrefix(action, `output"`) && bytes.Contains(action, []byte(`\t(cached)`)) && !bytes.Contains(action, []byte(`"Test":`)):
+			replayed(r, nil)
 		case hasPrefix(action, `fail","Package":`), hasPrefix(action, `build-fail"`):
 			g.entry(r).add(tally{ran: topLevelTests(action), failed: true})
 			g.results.certain = true

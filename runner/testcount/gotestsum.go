@@ -5,15 +5,18 @@ import (
 	"slices"
 )
 
+const gotestsumName = "gotestsum"
+
 func gotestsum() format {
 	g := new(gotestsumRun)
 	return format{
-		name:  "gotestsum",
+		name:  gotestsumName,
 		words: words{total: "test|tests", skipped: "skipped", failed: "failure|failures|error|errors"},
 		rules: []rule{
 			{starts: "PASS |FAIL ", ends: "s)", do: g.namedTest},
 			{starts: "--- PASS: |--- FAIL: ", do: g.verboseTest},
 			{starts: "FAIL\t|ok  \t", pattern: `^(?:FAIL|ok  )\t[\w.-]`, do: g.packageEnded},
+			{starts: "✓  |PASS ", ends: " (cached)", do: replayed},
 			{starts: "DONE ", pattern: `^DONE ((?:\d+ runs, )?\d+ tests?(?:, \d+ \w+)*) in [\d.hm]+s$`, do: g.done},
 		},
 	}
@@ -76,7 +79,7 @@ func (g *gotestsumRun) done(r *reader, counts []byte) {
 	case g.verbosePassed > 0:
 		t.ran = min(t.ran, g.verbosePassed+g.verboseFailed)
 	}
-	t.failed = t.failed || shown.failed
+	t.failed, t.replayed = t.failed || shown.failed, shown.replayed
 	r.record(t)
 	*g = gotestsumRun{failures: failures, failedPackages: g.failedPackages}
 }

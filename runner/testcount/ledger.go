@@ -1,6 +1,9 @@
 package testcount
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // maxEntries bounds memory. Older entries are settled and cannot be taken back.
 const maxEntries = 4096
@@ -27,28 +30,10 @@ type ledger struct {
 	settled outcome
 }
 
-// outcome is the sum of entries.
-type outcome struct {
-	tally
-	runners []string
-	// culprit is the first runner that failed, or else did not finish.
-	culprit string
-}
-
-func (o *outcome) include(e *entry) {
-	if e.runner != "" && !slices.Contains(o.runners, e.runner) {
-		o.runners = append(o.runners, e.runner)
-	}
-	if !o.failed && (e.failed || e.unfinished && !o.unfinished) {
-		o.culprit = e.runner
-	}
-	o.add(e.tally)
-}
-
 func (l *ledger) append(runner string, t tally) *entry {
 	if len(l.entries) == maxEntries {
 		for _, old := range l.entries[:maxEntries/2] {
-			l.settled.include(old)
+			l.settled.include(old.runner, old.tally)
 			old.gone = true
 		}
 		l.entries = slices.Delete(l.entries, 0, maxEntries/2)
@@ -73,10 +58,12 @@ func (l *ledger) rewind(line int) tally {
 	return l.takeBack(func(e *entry) bool { return e.line > line })
 }
 
-func (l *ledger) outcome() outcome {
-	sum := l.settled
-	for _, e := range l.entries {
-		sum.include(e)
+func (l *ledger) addTo(sum *outcome) {
+	sum.replayer = cmp.Or(sum.replayer, l.settled.replayer)
+	for _, runner := range l.settled.runners {
+		sum.include(runner, l.settled.byRunner[runner])
 	}
-	return sum
+	for _, e := range l.entries {
+		sum.include(e.runner, e.tally)
+	}
 }

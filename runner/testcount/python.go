@@ -22,10 +22,21 @@ func pytest() format {
 			{starts: "INTERNALERROR> |ImportError while loading conftest |ERROR: file or directory not found: |ERROR: not found: ", do: broke},
 			{starts: "ERROR: usage: ", has: "[file_or_dir", do: broke},
 			{starts: "!", pattern: `^!+ (?:KeyboardInterrupt|_pytest.outcomes.Exit)`, do: pytestStopped},
+			// pytest-pretty puts each count on a line of its own.
+			{starts: "Results (", pattern: `^Results \([\d.]+s\):$`, do: prettyResults},
+			{starts: "0", indented: true, do: moreIfFollows},
 			// With -q there is no header, and the summary has no rule around it.
 			{starts: "0|no tests ", has: " in ", pattern: `^` + counts + `$`, do: looseSummary},
 			{starts: progressMarks, do: pytestProgress},
 		},
+	}
+}
+
+func prettyResults(r *reader, _ []byte) {
+	if r.running() != nil {
+		summary(r, nil)
+	} else {
+		looseSummary(r, nil)
 	}
 }
 

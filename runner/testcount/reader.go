@@ -62,6 +62,26 @@ func looseSummary(r *reader, text []byte) { r.record(r.words.read(text)) }
 // more reads a further line of a summary, or one whose first lines were cut off.
 func more(r *reader, text []byte) { r.extend(r.words.read(text)) }
 
+// moreIfFollows is for a line that means nothing unless a summary is in progress.
+func moreIfFollows(r *reader, text []byte) {
+	if r.follows() {
+		more(r, text)
+	}
+}
+
+// skippedAmongLast reads how many of the tests in the latest summary were skipped.
+func skippedAmongLast(r *reader, count []byte) {
+	if r.last != nil {
+		n, _ := number(count)
+		n = min(n, r.last.ran)
+		r.last.ran -= n
+		r.last.skipped += n
+	}
+}
+
+// replayed notes that a result came from a cache.
+func replayed(r *reader, _ []byte) { r.append(r.name, tally{replayed: true}) }
+
 // nothingRan notes a runner's notice that it ran no test.
 func nothingRan(r *reader, _ []byte) { r.append(r.name, tally{}) }
 

@@ -19,6 +19,8 @@ type tally struct {
 	uncounted bool
 	// unfinished means that a runner started and never gave its result.
 	unfinished bool
+	// replayed means that a tool showed the result of an earlier run.
+	replayed bool
 }
 
 func (t *tally) add(other tally) {
@@ -27,6 +29,7 @@ func (t *tally) add(other tally) {
 	t.failed = t.failed || other.failed
 	t.uncounted = t.uncounted || other.uncounted
 	t.unfinished = t.unfinished || other.unfinished
+	t.replayed = t.replayed || other.replayed
 }
 
 // words is the vocabulary of a runner's summary. Each field lists labels

@@ -1,5 +1,5 @@
-// Package testcount reads a test command's output as it streams past and says
-// how many tests ran and whether the output contradicts a pass.
+// Package testcount reads a test command's output as it streams past, and the
+// reports that it wrote, and says how many tests ran and whether they contradict a pass.
 package testcount
 
 import (
@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/git-twoengines/runner/junit"
 	"example.com/git-twoengines/runner/lines"
 )
 
@@ -16,14 +17,28 @@ type Settings struct {
 	// expression tried on each line; group 1 is the count, or else a match is one.
 	CountRE string
 	// MinTests is the fewest tests that must run. Zero turns off every check
-	// but the one for reported failures.
+	// but those for reported failures, replayed results and missing Results.
 	MinTests int
+	// Results names the JUnit XML files that hold the count. The run must write one.
+	Results []string
+	// Owns, if set, limits the reports that are read when Results names none.
+	Owns func(path string) bool
+	// Cache accepts results that a tool replays from an earlier run.
+	Cache bool
 }
 
-// Result is the judgement of the output alone; the exit status is the caller's.
+// Validate returns an error if the settings are unusable.
+func (s Settings) Validate() error {
+	_, err := New(s)
+	return err
+}
+
+// Result is the judgement of the output and reports alone; the exit status is the caller's.
 type Result struct {
-	// Tests is how many tests ran, or 0 if the output does not say.
+	// Tests is how many tests ran, failing ones included, or 0 if nothing says.
 	Tests int
+	// Failed means that a runner reported failures.
+	Failed bool
 	// Runners names the runners whose results were read, in order of appearance.
 	Runners []string
 	// Refusal names the cause and the next step. It is empty for a pass.
@@ -32,12 +47,15 @@ type Result struct {
 
 // Counter is an io.Writer for the merged stdout and stderr of one command.
 type Counter struct {
-	minTests int
+	settings Settings
 	custom   *customCount
 	splitter lines.Splitter
-	ledger   ledger
-	rules    *index
-	printed  bool
+	output   *stream
+	reports  *junit.Watch
+	// only is the runner that the command consists of, if it shows every test that it runs.
+	only string
+	// printed means that there was output, and busy that not all of it was make's.
+	printed, busy bool
 }
 
 // New returns a Counter, or an error if the settings are unusable.
@@ -45,15 +63,26 @@ func New(settings Settings) (*Counter, error) {
 	if settings.MinTests < 0 {
 		return nil, fmt.Errorf("min-tests is %d: use 1 or more, or 0 to turn the count check off", settings.MinTests)
 	}
-	c := &Counter{minTests: settings.MinTests}
+	c := &Counter{settings: settings, output: newStream(new(int))}
 	if settings.CountRE != "" {
 		var err error
 		if c.custom, err = newCustomCount(settings.CountRE); err != nil {
 			return nil, err
 		}
 	}
-	c.rules = newIndex(&c.ledger)
 	return c, nil
+}
+
+// Start is told of the command just before it runs in dir, in the environment
+// from package testenv. Without Start, only the output is judged.
+func (c *Counter) Start(command, dir string) {
+	c.reports = &junit.Watch{Dir: dir, Patterns: c.settings.Results, Owns: c.settings.Owns}
+	c.reports.Start(!c.settings.Cache)
+	for _, runner := range []string{goTestName, dotnetName} {
+		if strings.HasPrefix(command+" ", runner+" ") && !strings.ContainsAny(command, ";&|>\n") && !strings.Contains(command, "v=false") {
+			c.only = runner
+		}
+	}
 }
 
 // Write takes the next piece of output. It never fails.
@@ -63,54 +92,40 @@ func (c *Counter) Write(chunk []byte) (int, error) {
 }
 
 func (c *Counter) read(line []byte) {
-	c.ledger.line++
+	c.output.read(line)
 	if len(line) == 0 {
 		return
 	}
-	c.printed = c.printed || len(bytes.TrimSpace(line)) > 0
-	c.rules.read(line)
+	if !c.busy && len(bytes.TrimSpace(line)) > 0 {
+		c.printed, c.busy = true, !isFromMake(line)
+	}
 	if c.custom != nil {
 		c.custom.read(line)
 	}
 }
 
-// Finish ends the output and judges it.
+// Finish ends the output and judges the run.
 func (c *Counter) Finish() Result {
 	c.splitter.Flush(c.read)
-	seen := c.ledger.outcome()
+	var seen outcome
+	c.output.addTo(&seen)
+	if c.printed && !c.busy {
+		seen.include(makeName, tally{})
+	}
+	// A runner that lists its tests ran none where it lists none, as when TestMain returns early.
+	if c.only != "" {
+		seen.dropUncounted(c.only)
+	}
+	if seen.byRunner[goTestName].skipped > 0 {
+		seen.dropUncounted(goTestName)
+	}
+	var unusable string
+	if c.reports != nil {
+		unusable = seen.addReports(c.reports.Reports(c.settings.Cache && seen.replayer != ""), c.settings.Results)
+	}
+	total := seen.total()
 	if c.custom != nil {
-		seen.ran = c.custom.tests
+		total.ran = c.custom.tests
 	}
-	return Result{Tests: seen.ran, Runners: seen.runners, Refusal: c.refusal(seen)}
-}
-
-func (c *Counter) refusal(seen outcome) string {
-	runners := strings.Join(seen.runners, " and ")
-	switch {
-	case seen.failed:
-		return seen.culprit + " reported failures: fix them, and see that no pipe, ';' or '|| true' in the test command hides its exit status"
-	case c.minTests == 0:
-		return ""
-	case !c.printed:
-		return "the test command printed nothing, so nothing shows that a test ran: use a command that reports its tests, or set --min-tests 0"
-	case seen.unfinished:
-		return seen.culprit + " stopped before it had run all its tests: look in its output for a crash or an early exit"
-	case c.custom != nil && c.custom.notNumber != "":
-		return fmt.Sprintf("group 1 of --count-re matched %.40q, which is not a number: put the first parentheses around the count", c.custom.notNumber)
-	case seen.ran >= c.minTests:
-		return ""
-	case c.custom != nil && seen.ran == 0:
-		return "--count-re found no tests in the output: check the command's file list and filters, and that the expression fits its output"
-	case c.custom == nil && (seen.uncounted || runners == ""):
-		if c.minTests == 1 {
-			return ""
-		}
-		return fmt.Sprintf("the output does not show that %d tests ran, as --min-tests asks: set --count-re to count them (for go test, add -v)", c.minTests)
-	case seen.ran > 0:
-		return fmt.Sprintf("the test count is %d, below --min-tests %d: run the whole suite, or lower the minimum if tests were removed on purpose", seen.ran, c.minTests)
-	case seen.skipped > 0:
-		return runners + " skipped every test: remove the skips or supply what the tests need"
-	default:
-		return runners + " ran no tests: check the command's file list and filters, or set --count-re if another tool ran them"
-	}
+	return Result{Tests: total.ran, Failed: total.failed, Runners: seen.runners, Refusal: c.refusal(seen, total, unusable)}
 }

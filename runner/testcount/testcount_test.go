@@ -2,6 +2,7 @@ package testcount_test
 
 import (
 	"bytes"
+	"flag"
 	"reflect"
 	"runtime"
 	"slices"
@@ -33,6 +34,20 @@ func TestSettings(t *testing.T) {
 		{name: "skipped", output: "3 skipped in 0.1s", min: 1, refusal: "pytest skipped every test"},
 		{name: "skipped, checks off", output: "3 skipped in 0.1s"},
 		{name: "failed, checks off", output: "1 failed in 0.1s", want: 1, refusal: "pytest reported failures"},
+		{name: "replayed, checks off", output: "ok  \tx\t(cached)\n", refusal: "go test replayed an earlier result instead of running the tests: give it -count=1"},
+		{name: "replayed, as JSON", output: `{"Action":"output","Package":"x","Output":"ok  \tx\t(cached)\n"}`, refusal: "replayed"},
+		{name: "go test skips, and a TestMain returns", output: "=== RUN   TestA\n--- SKIP: TestA (0.00s)\nPASS\nok  \ta\t0.1s\nok  \tb\t0.1s\n", min: 1, refusal: "skipped every test"},
+		{name: "make in German", output: "make: „test“ ist bereits aktuell.\n", min: 1, refusal: ".PHONY"},
+		{name: "make fails unseen", output: "bad\nmake: *** [Makefile:2: test] Error 1\n", refusal: "make reported failures"},
+		// The output in these rows is written after the runners' formats, not captured.
+		{name: "Elixir 1.20", output: "Finished in 0.1 seconds\n\nResult: 3 passed (1 doctest, 2 tests), 1 skipped\n", min: 1, want: 3},
+		{name: "Elixir 1.20 fails", output: "Finished in 0.1 seconds\n\nResult: 2/3 passed\nFailed: 1 test\n", want: 3, refusal: "mix test reported"},
+		{name: "Elixir 1.20 skips", output: "Finished in 0.1 seconds\n\nResult: 0 tests, 2 excluded\n", min: 1, refusal: "skipped every test"},
+		{name: "dotnet's new platform", output: "Test run summary: Passed!\n  a.dll passed\n\n  total: 3\n  failed: 0\n  succeeded: 2\n  skipped: 1\n", min: 1, want: 2},
+		{name: "dotnet's new platform, none", output: "Test run summary: Zero tests ran\n  total: 0\n", min: 1, refusal: "ran no tests"},
+		{name: "tox 3 skips", output: "SKIPPED:  py38: InterpreterNotFound: python3.8\n  congratulations :)\n", min: 1, refusal: "tox ran no tests"},
+		{name: "tox 3 passes", output: "  py: commands succeeded\n  congratulations :)\n", min: 1},
+		{name: "Android module without tests", output: "> Task :a:testDebugUnitTest\n> Task :b:testDebugUnitTest NO-SOURCE\n> Task :b:test UP-TO-DATE\n", min: 1},
 		{name: "go test logs a run of itself", output: "=== RUN   TestA\n        --- PASS: TestA (0.00s)\n--- PASS: TestA (0.01s)\n", min: 1, want: 1},
 		{name: "gotestsum interleaves packages", output: "=== RUN   TestA\n=== RUN   TestB\n--- PASS: TestB (0.00s)\n--- PASS: TestA (0.00s)\nDONE 2 tests in 0.1s\n", min: 1, want: 2},
 		{name: "old pytest, long run", output: "== 2 passed in 1.5 seconds ==\n3 passed in 61.00s (0:01:01)\n", min: 1, want: 5},
@@ -66,17 +81,28 @@ func TestBadSettings(t *testing.T) {
 	}
 }
 
+var allPairs = flag.Bool("all-pairs", false, "try every pair of samples, not only those of one runner and a tenth of the rest")
+
+func partners(all []sample, i int) (chosen []sample) {
+	for j, other := range all {
+		if *allPairs || other.runner == all[i].runner || (i+j)%10 == 0 {
+			chosen = append(chosen, other)
+		}
+	}
+	return chosen
+}
+
 // A command such as "a; b" must be refused for a's failures whatever b is, and the reverse.
 func TestNoRunHidesAnothersFailure(t *testing.T) {
 	t.Parallel()
 	all := samples(t)
-	for _, failing := range all {
+	for i, failing := range all {
 		if failing.failed == "0" {
 			continue
 		}
-		for _, other := range all {
+		for _, other := range partners(all, i) {
 			for _, pair := range [][2]sample{{failing, other}, {other, failing}} {
-				if got := count(t, testcount.Settings{}, pair[0].output, []byte("\n"), pair[1].output); got.Refusal == "" {
+				if got := count(t, testcount.Settings{Cache: true}, pair[0].output, []byte("\n"), pair[1].output); got.Refusal == "" {
 					t.Errorf("%s then %s passes", pair[0].file, pair[1].file)
 				}
 			}
@@ -87,9 +113,9 @@ func TestNoRunHidesAnothersFailure(t *testing.T) {
 func TestPassingRunsPassTogether(t *testing.T) {
 	t.Parallel()
 	all := slices.DeleteFunc(samples(t), func(s sample) bool { return s.expect != "pass" || strings.Contains(s.file, "decoy-failure") })
-	for _, a := range all {
-		for _, b := range all {
-			if got := count(t, testcount.Settings{MinTests: 1}, a.output, []byte("\n"), b.output); got.Refusal != "" {
+	for i, a := range all {
+		for _, b := range partners(all, i) {
+			if got := count(t, testcount.Settings{MinTests: 1, Cache: true}, a.output, []byte("\n"), b.output); got.Refusal != "" {
 				t.Errorf("%s then %s: %s", a.file, b.file, got.Refusal)
 			}
 		}
