@@ -41,16 +41,22 @@ func (c *completeCmd) Run(ctx context.Context, ui *console.Console, parser *kong
 		"rev":     func(typed string) manual.Choices { return revChoices(ctx, typed) },
 		"remote":  func(string) manual.Choices { return remoteChoices(ctx) },
 		"finding": func(string) manual.Choices { return findingChoices(ctx) },
-		"engine":  func(string) manual.Choices { return manual.Choices{engine.Claude: "", engine.Codex: ""} },
-		"builder": func(string) manual.Choices {
-			return manual.Choices{engine.Claude: "", engine.Codex: "", record.Human: ""}
-		},
+		"engine":  func(string) manual.Choices { return engineChoices() },
+		"builder": func(string) manual.Choices { return engineChoices(record.Human) },
 		"command": func(string) manual.Choices { return manual.Subcommands(parser.Model.Node) },
 	}, c.Words)
 	for _, line := range lines {
 		ui.Out.Printf("%s", line)
 	}
 	return nil
+}
+
+func engineChoices(others ...string) manual.Choices {
+	choices := manual.Choices{}
+	for _, name := range append(engine.Names(), others...) {
+		choices[name] = ""
+	}
+	return choices
 }
 
 // revChoices also completes the far end of a range.

@@ -34,7 +34,7 @@ type testFlags struct {
 }
 
 type reviewFlags struct {
-	Builder  string `placeholder:"NAME" predictor:"builder" env:"BUILDER" help:"Who wrote the commits: claude, codex, human or a custom engine (default: detected)."`
+	Builder  string `placeholder:"NAME" predictor:"builder" env:"BUILDER" help:"Who wrote the commits: an engine's name, or human (default: detected)."`
 	Reviewer string `placeholder:"A[,B]" predictor:"engine" env:"REVIEWER" help:"Who reviews (default: the other engine)."`
 	Dual     bool   `help:"Have two engines review and check each other's findings."`
 	Model    string `placeholder:"MODEL" env:"REVIEW_MODEL" help:"The reviewer's model (default: its CLI's own)."`

@@ -13,7 +13,7 @@ import (
 )
 
 type hookCmd struct {
-	Engine string `required:"" placeholder:"NAME" predictor:"engine" help:"The agent that sends the event: claude, codex or a custom engine."`
+	Engine string `required:"" placeholder:"NAME" predictor:"engine" help:"The agent that sends the event: a built-in or custom engine."`
 }
 
 // Run fails on nothing that an agent sends: to an agent, a failing hook is noise at best.

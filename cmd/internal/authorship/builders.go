@@ -68,13 +68,9 @@ func signatories(message git.Message) []string {
 		}
 	}
 	for _, identity := range identities {
-		address := strings.ToLower(strings.TrimSuffix(record.Email(strings.TrimSpace(identity)), ">"))
-		switch {
-		case address == "noreply@anthropic.com" || strings.HasSuffix(address, "claude[bot]@users.noreply.github.com"):
-			engines = append(engines, engine.Claude)
-		case address == "noreply@openai.com" || address == "codex@openai.com" ||
-			strings.HasSuffix(address, "codex-connector[bot]@users.noreply.github.com"):
-			engines = append(engines, engine.Codex)
+		name, found := engine.ByAddress(strings.TrimSuffix(record.Email(strings.TrimSpace(identity)), ">"))
+		if found {
+			engines = append(engines, name)
 		}
 	}
 	return engines
@@ -86,11 +82,11 @@ func parseBuilders(g *gate.Gate, list string) ([]string, error) {
 	for _, name := range names {
 		if name != record.Human && !settings.IsEngine(g.Repo().Config, name) {
 			return nil, hint.Errorf("the builder %q is not known", name).
-				Next("Name claude, codex, human, or an engine set up with git config twoengines.engine.<name>.command")
+				Next("Name %s, human, or an engine set up with git config twoengines.engine.<name>.command", engine.Listed())
 		}
 	}
 	if len(names) == 0 {
-		return nil, hint.Errorf("the builder is blank").Next("Name claude, codex or human")
+		return nil, hint.Errorf("the builder is blank").Next("Name %s or human", engine.Listed())
 	}
 	return settings.Set(names), nil
 }
@@ -99,9 +95,9 @@ func parseBuilders(g *gate.Gate, list string) ([]string, error) {
 func Ask(ctx context.Context, g *gate.Gate, builders []string) ([]string, error) {
 	if !g.Console().Interactive {
 		return nil, hint.Errorf("nothing says which engine wrote this, and the reviewer must be another").
-			Next("Add --builder claude (or codex, or human), or set it once: git config twoengines.builder claude")
+			Next("Add --builder <name> (%s or human), or set it once: git config twoengines.builder <name>", engine.Listed())
 	}
-	answer, err := g.Console().Ask(ctx, "Who wrote this: claude, codex or human?", "")
+	answer, err := g.Console().Ask(ctx, "Who wrote this: "+engine.Listed()+" or human?", "")
 	if err != nil {
 		return nil, err
 	}

@@ -91,11 +91,13 @@ func Run(ctx context.Context, ui *console.Console, opts Options) (err error) {
 }
 
 func (o Options) reviewer() (string, error) {
-	reviewer, known := map[string]string{engine.Claude: engine.Codex, engine.Codex: engine.Claude}[o.Builder]
+	others := slices.DeleteFunc(engine.Defaults(), func(name string) bool { return name == o.Builder })
+	reviewer := others[0]
 	switch {
-	case !known:
-		return "", hint.Errorf("the demo's builder is claude or codex, not %q", o.Builder).
-			Next("Run git twoengines demo --builder claude")
+	case !slices.Contains(engine.Defaults(), o.Builder):
+		builders := strings.Join(slices.Sorted(slices.Values(engine.Defaults())), " or ")
+		return "", hint.Errorf("the demo's builder is %s, not %q", builders, o.Builder).
+			Next("Run git twoengines demo without --builder")
 	case !o.Real:
 		return reviewer + "-stand-in", nil
 	case !proc.Installed(reviewer):

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -59,12 +58,8 @@ func (c *call) prompted(ctx context.Context) error {
 // fromPerson reports whether the agent's own process sent the event, rather
 // than a command that a builder runs.
 func (c *call) fromPerson(p *place) bool {
-	// Codex marks only its shell. Claude Code marks hooks too, but names their plugin and is their parent.
-	for _, agent := range engine.Calling(os.Getenv) {
-		if agent != engine.Claude || c.Engine != engine.Claude ||
-			os.Getenv("CLAUDE_PLUGIN_ROOT") == "" || os.Getenv("CLAUDE_PID") != strconv.Itoa(os.Getppid()) {
-			return false
-		}
+	if !engine.StartedAsHook(c.Engine) {
+		return false
 	}
 	// A command can drop those marks, but not the fact that it is running.
 	const abandoned = time.Hour

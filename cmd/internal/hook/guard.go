@@ -3,6 +3,8 @@ package hook
 import (
 	"slices"
 	"strings"
+
+	"example.com/git-twoengines/runner/engine"
 )
 
 const (
@@ -21,7 +23,7 @@ func (c *call) forbidden() string {
 	}
 	for _, words := range c.script.commands {
 		git := parseGit(words)
-		agentArgs, _ := after(words, "claude", "codex")
+		agentArgs, _ := after(words, engine.Names()...)
 		switch {
 		case git.is("twoengines", "waive"), git.is("twoengines", "hook"), git.is("twoengines", "memory", "accept"),
 			slices.ContainsFunc(agentArgs, isDirective):

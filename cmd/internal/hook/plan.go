@@ -26,7 +26,7 @@ func (c *call) leftPlanMode(ctx context.Context, p *place) error {
 // the first outside it. Only the transcript tells of either.
 func approvedInCodex(c *call) (plan string) {
 	const tail = 4 << 20
-	if c.Engine != engine.Codex {
+	if !engine.PlanInTranscript(c.Engine) {
 		return ""
 	}
 	transcript, err := os.Open(c.Transcript)

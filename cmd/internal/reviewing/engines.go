@@ -18,7 +18,7 @@ import (
 
 // newReviewers sets the engines up. It returns the loosest sandbox among them, "" for read-only.
 func newReviewers(g *gate.Gate, p reviewerSet, opts Options) (reviewers []review.Reviewer, sandbox string, err error) {
-	if opts.Model != "" && len(p.engines) > 1 && settings.IsBuiltIn(p.engines[0]) && settings.IsBuiltIn(p.engines[1]) {
+	if opts.Model != "" && len(p.engines) > 1 && engine.IsBuiltIn(p.engines[0]) && engine.IsBuiltIn(p.engines[1]) {
 		return nil, "", hint.Errorf("one --model (REVIEW_MODEL) cannot suit both engines").
 			Next("Set each: git config twoengines.engine.<name>.model <model>")
 	}

@@ -42,7 +42,7 @@ type reviewerSet struct {
 func chooseReviewers(ctx context.Context, g *gate.Gate, rules policy.Review, opts Options, builders []string) (reviewerSet, error) {
 	named, preferred := settings.Names(opts.Reviewer), settings.Names(settings.Get(g.Repo().Config, "", "reviewer"))
 	// A standing preference for a built-in engine says nothing about who wrote this range.
-	vouched := len(named) > 0 || len(preferred) > 0 && !slices.ContainsFunc(preferred, settings.IsBuiltIn)
+	vouched := len(named) > 0 || len(preferred) > 0 && !slices.ContainsFunc(preferred, engine.IsBuiltIn)
 	dual, err := g.Repo().Config.Bool("twoengines.dual", false)
 	if err != nil {
 		return reviewerSet{}, err
@@ -80,12 +80,12 @@ func chooseReviewers(ctx context.Context, g *gate.Gate, rules policy.Review, opt
 func candidateEngines(g *gate.Gate, rules policy.Review, preferred []string) []string {
 	others := slices.Clone(rules.Engines)
 	if len(others) == 0 {
-		others = []string{engine.Codex, engine.Claude}
+		others = engine.Defaults()
 	} else {
 		preferred = slices.DeleteFunc(preferred, func(name string) bool { return !slices.Contains(others, name) })
 	}
 	missing := func(name string) int {
-		if settings.Engine(g.Repo().Config, name, "command") != "" || settings.IsBuiltIn(name) && proc.Installed(name) {
+		if settings.Engine(g.Repo().Config, name, "command") != "" || engine.IsBuiltIn(name) && proc.Installed(name) {
 			return 0
 		}
 		return 1
@@ -103,7 +103,7 @@ func validateEngines(g *gate.Gate, names []string) error {
 		}
 		if !settings.IsEngine(g.Repo().Config, name) {
 			return hint.Errorf("the reviewer %q is not known", name).
-				Next("Name claude or codex, or set it up: git config twoengines.engine.%s.command '<command>'", name)
+				Next("Name %s, or set it up: git config twoengines.engine.%s.command '<command>'", engine.Listed(), name)
 		}
 	}
 	return nil

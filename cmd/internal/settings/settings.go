@@ -22,11 +22,8 @@ func Engine(config git.Config, name, key string) string {
 
 // IsEngine reports whether name is a built-in engine or one that the user set up.
 func IsEngine(config git.Config, name string) bool {
-	return IsBuiltIn(name) || Engine(config, name, "command") != ""
+	return engine.IsBuiltIn(name) || Engine(config, name, "command") != ""
 }
-
-// IsBuiltIn reports whether the engine needs no command of the user's.
-func IsBuiltIn(name string) bool { return name == engine.Claude || name == engine.Codex }
 
 // Names splits a list of names at commas and spaces.
 func Names(list string) []string {
