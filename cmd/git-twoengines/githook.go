@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -19,16 +21,23 @@ type gitHookCmd struct {
 	PrePush              prePushCmd              `cmd:"" help:"Send the evidence for what is being pushed."`
 	ReferenceTransaction referenceTransactionCmd `cmd:"" help:"Take in the evidence that was fetched."`
 	PreReceive           preReceiveCmd           `cmd:"" help:"Judge a push to a server."`
+	Restore              restoreCmd              `cmd:"" help:"Put back a hook that a hook manager has replaced."`
 }
 
 type prePushCmd struct {
 	Remote string `arg:""`
 	URL    string `arg:""`
+
+	Fallback bool `help:"Do nothing if a hook file makes this call too."`
 }
 
 // Run stops the push if it returns an error, which a failure to share never does.
 func (c *prePushCmd) Run(ctx context.Context, ui *console.Console) error {
-	updates, err := git.ReadPrePush(os.Stdin)
+	input, err := io.ReadAll(os.Stdin)
+	if err != nil {
+		return err
+	}
+	updates, err := git.ReadPrePush(bytes.NewReader(input))
 	if err != nil {
 		return err
 	}
@@ -37,7 +46,15 @@ func (c *prePushCmd) Run(ctx context.Context, ui *console.Console) error {
 		return err // whether the guard is on cannot be known
 	}
 	defer repo.Close()
+	if c.Fallback {
+		if needed, err := setup.NeedsFallback(ctx, repo); !needed {
+			return err
+		}
+	}
 	if err := guard(ctx, ui, repo, updates); err != nil {
+		return err
+	}
+	if err := setup.UploadLFS(ctx, repo, c.Remote, c.URL, input); err != nil {
 		return err
 	}
 	if err := c.share(ctx, ui, repo, updates); err != nil && ctx.Err() == nil {

@@ -35,7 +35,7 @@ func (c *initCmd) Run(ctx context.Context, ui *console.Console) error {
 		}
 	}
 	opts.EditTracked, opts.Agents = c.EditTracked, c.Agents
-	plan, err := setup.Init(ctx, repo, opts)
+	plan, err := c.plan(ctx, ui, repo, opts)
 	if err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func (c *initCmd) Run(ctx context.Context, ui *console.Console) error {
 		return err
 	}
 	if c.Guard || c.Server {
-		if err := opts.Hooks[0].Require(ctx, repo); err != nil {
+		if err := plan.Require(opts.Hooks[0]); err != nil {
 			return err
 		}
 	}
@@ -68,4 +68,17 @@ func (c *initCmd) Run(ctx context.Context, ui *console.Console) error {
 		warnOversized(ui, result.Result)
 	}
 	return context.Cause(ctx)
+}
+
+// plan asks about tracked files apart, since a change to them reaches the whole team.
+func (c *initCmd) plan(ctx context.Context, ui *console.Console, repo *git.Repo, opts setup.Options) (*setup.Plan, error) {
+	plan, err := setup.Init(ctx, repo, opts)
+	if err != nil || len(plan.Tracked) == 0 || c.Yes || c.DryRun || !ui.Interactive {
+		return plan, err
+	}
+	question := "The hook belongs in " + display.Line(strings.Join(plan.Tracked, " and ")) + ", which git tracks. Edit it?"
+	if opts.EditTracked, err = ui.Confirm(ctx, question, false); err != nil {
+		return nil, err
+	}
+	return setup.Init(ctx, repo, opts)
 }

@@ -2,6 +2,9 @@ package git
 
 import (
 	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -26,4 +29,17 @@ func (r *Repo) IsIgnored(ctx context.Context, path string) (bool, error) {
 func Version(ctx context.Context) (string, error) {
 	out, err := here().ask(ctx, "version")
 	return strings.TrimSpace(strings.TrimPrefix(out, "git version ")), err
+}
+
+// AtLeast reports whether a version is major.minor or later. One that cannot be read is not.
+func AtLeast(version string, major, minor int) bool {
+	have := make([]int, 2)
+	_, _ = fmt.Sscanf(version, "%d.%d", &have[0], &have[1])
+	return slices.Compare(have, []int{major, minor}) >= 0
+}
+
+// IsTrackedAnywhere reports whether an absolute path lies in the work tree of some repository that tracks it.
+func IsTrackedAnywhere(ctx context.Context, path string) bool {
+	out, _ := elsewhere(filepath.Dir(path)).ask(ctx, "ls-files", "--", ":(literal)"+filepath.Base(path))
+	return out != ""
 }

@@ -5,7 +5,6 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -67,13 +66,11 @@ func failure(topic string, err error) Finding {
 func tools(ctx context.Context) []Finding {
 	const upgrade = "install git 2.39 or newer"
 	var findings []Finding
-	var major, minor int
 	version, err := git.Version(ctx)
-	_, _ = fmt.Sscanf(version, "%d.%d", &major, &minor) // an unreadable version counts as too old
 	switch {
 	case err != nil:
 		findings = append(findings, Finding{"git", Problem, err.Error(), upgrade})
-	case slices.Compare([]int{major, minor}, []int{2, 39}) < 0:
+	case !git.AtLeast(version, 2, 39):
 		findings = append(findings, Finding{"git", Problem, "git " + version + " is too old", upgrade})
 	default:
 		findings = append(findings, Finding{Topic: "git", Status: OK, What: "git " + version})

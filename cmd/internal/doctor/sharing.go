@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"context"
-	"slices"
 
 	"example.com/git-twoengines/cmd/internal/setup"
 	"example.com/git-twoengines/notes/git"
@@ -10,36 +9,38 @@ import (
 )
 
 func sharing(ctx context.Context, repo *git.Repo) []Finding {
-	const topic, runInit = "sharing", "git twoengines init"
+	const topic = "sharing"
 	var findings []Finding
-	for _, hazard := range setup.Hazards(repo.Config) {
-		findings = append(findings, Finding{topic, Problem, hazard.What, hazard.Fix})
-	}
-	switch on, err := repo.Config.Bool(setup.ShareKey, false); {
-	case err != nil:
-		return append(findings, failure(topic, err))
-	case !on && len(repo.Config.Remotes()) == 0:
-		return append(findings, Finding{Topic: topic, Status: OK, What: "there is no remote to share with"})
-	case !on:
-		return append(findings, Finding{topic, Warning, "evidence does not follow git push and git fetch", runInit})
-	}
-	for _, setting := range setup.SharingSettings(repo.Config) {
-		if setting.Key != setup.ShareKey && !slices.Contains(repo.Config, setting) {
-			findings = append(findings, Finding{topic, Problem, "git config " + setting.Key + " lacks " + setting.Value, runInit})
+	add := func(faults []setup.Fault, err error) {
+		for _, fault := range faults {
+			findings = append(findings, Finding{topic, Problem, fault.What, fault.Fix})
 		}
-	}
-	for _, hook := range setup.SharingHooks() {
-		if installed, err := hook.Installed(ctx, repo); err != nil {
+		if err != nil {
 			findings = append(findings, failure(topic, err))
-		} else if !installed {
-			findings = append(findings, Finding{topic, Problem, "no " + hook.Name + " hook calls git twoengines; a hook manager may have replaced it, or this work tree may lack the hooks folder", runInit})
 		}
 	}
-	if !proc.Installed("git-twoengines") {
-		findings = append(findings, Finding{topic, Problem, "the hooks cannot find git-twoengines", "add its folder to PATH"})
+	isOn := func(key string) bool {
+		on, err := repo.Config.Bool(key, false)
+		if err != nil {
+			findings = append(findings, Finding{topic, Problem, err.Error(), "git config --replace-all " + key + " true"})
+		}
+		return on || err != nil
 	}
-	if len(findings) == 0 {
-		findings = append(findings, Finding{Topic: topic, Status: OK, What: "evidence follows git push and git fetch"})
+	add(setup.Hazards(ctx, repo))
+	share, guard := isOn(setup.ShareKey), isOn(setup.GuardKey)
+	if share || guard {
+		add(setup.Faults(ctx, repo))
+		if !proc.Installed("git-twoengines") {
+			findings = append(findings, Finding{topic, Problem, "the hooks cannot find git-twoengines", "add its folder to PATH"})
+		}
+	}
+	switch {
+	case !share && len(repo.Config.Remotes()) == 0:
+		return append(findings, Finding{Topic: topic, Status: OK, What: "there is no remote to share with"})
+	case !share:
+		return append(findings, Finding{topic, Warning, "evidence does not follow git push and git fetch", setup.InitCommand})
+	case len(findings) == 0:
+		return []Finding{{Topic: topic, Status: OK, What: "evidence follows git push and git fetch"}}
 	}
 	return findings
 }

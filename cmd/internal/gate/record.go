@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/git-twoengines/cmd/internal/setup"
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/checkout"
 	"example.com/git-twoengines/verdict"
@@ -23,6 +24,7 @@ type Recorder struct {
 	gate    *Gate
 	signing func() signing
 	canSign func() error
+	hooks   sync.Once
 }
 
 // Recorder returns the writer of the gate's evidence.
@@ -44,6 +46,7 @@ func (w *Recorder) CanSign() error { return w.canSign() }
 // Ready finds out before costly work that its result could not be stored.
 func (w *Recorder) Ready(ctx context.Context) error {
 	checkout.Tidy(w.gate.repo)
+	w.hooks.Do(func() { setup.Restore(ctx, w.gate.console, w.gate.repo) })
 	return notes.Ready(ctx, w.gate.repo)
 }
 

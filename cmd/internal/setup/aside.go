@@ -15,12 +15,14 @@ const asideSuffix = ".before-twoengines"
 // and every relative path.
 func asideDir(hook string) string { return filepath.Dir(hook) + asideSuffix }
 
-func asidePath(hook string) string { return filepath.Join(asideDir(hook), filepath.Base(hook)) }
+func asidePath(hook string) string {
+	return filepath.Join(asideDir(hook), filepath.Base(unmoved(hook)))
+}
 
 // callAside is the shell text that runs the hook where it now lies.
 func callAside(hook string) string {
 	return fmt.Sprintf("earlier=$(cd \"$(dirname \"$0\")\" && pwd -P)%s/%s\n[ ! -x \"$earlier\" ] || exec \"$earlier\" \"$@\"\n",
-		asideSuffix, filepath.Base(hook))
+		asideSuffix, filepath.Base(unmoved(hook)))
 }
 
 // neighbourLink is what the link to a neighbour of the hook holds.
@@ -41,7 +43,7 @@ func moveAside(hook string) error {
 	if err := os.MkdirAll(asideDir(hook), 0o777); err != nil { // the umask decides
 		return err
 	}
-	if _, err := os.Lstat(asidePath(hook)); err == nil && !isNeighbourLink(hook, filepath.Base(hook)) {
+	if _, err := os.Lstat(asidePath(hook)); err == nil && !isNeighbourLink(hook, filepath.Base(unmoved(hook))) {
 		return fmt.Errorf("%s holds an earlier hook already; delete it if it is no longer wanted", asidePath(hook))
 	}
 	if err := os.Rename(hook, asidePath(hook)); err != nil {

@@ -20,6 +20,9 @@ func (p *Plan) excludePath() string { return filepath.Join(p.repo.CommonDir, "in
 
 // addExclude hides a new file in the work tree, which would otherwise make every run refuse.
 func (p *Plan) addExclude(ctx context.Context, path string) error {
+	if !inWorkTree(p.repo, path) {
+		return nil
+	}
 	if ignored, err := p.repo.IsIgnored(ctx, path); ignored || err != nil {
 		return err
 	}

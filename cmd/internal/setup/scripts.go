@@ -1,6 +1,9 @@
 package setup
 
-import _ "embed"
+import (
+	_ "embed"
+	"strings"
+)
 
 // Hook is our part of a git hook: shell lines that go first in it, and leave
 // its arguments and stdin to the rest.
@@ -9,16 +12,22 @@ type Hook struct {
 	Script string
 }
 
+const prePushName = "pre-push"
+
 var (
 	//go:embed hooks/pre-push.sh
 	prePush string
 	//go:embed hooks/reference-transaction.sh
 	referenceTransaction string
+	//go:embed hooks/restore.sh
+	restore string
 )
 
-// SharingHooks sends evidence ahead of a push, and takes in what a fetch brings.
-func SharingHooks() []Hook {
-	return []Hook{{Name: "pre-push", Script: prePush}, {Name: "reference-transaction", Script: referenceTransaction}}
+func prePushHook() Hook { return Hook{Name: prePushName, Script: prePush} }
+
+// sharingHooks send evidence with a push, and take in what a fetch brings.
+func sharingHooks() []Hook {
+	return []Hook{prePushHook(), {Name: "reference-transaction", Script: restore + referenceTransaction}}
 }
 
 const (
@@ -27,12 +36,19 @@ const (
 	shebang    = "#!/bin/sh\n"
 )
 
-func (h Hook) block() string { return blockStart + h.Script + blockEnd }
+// block is the text for a file. @SELF@ in the script runs that file again, as it was run.
+func (h Hook) block(runner runner) string {
+	self := `"$0"`
+	if runner == byHusky {
+		self = `sh -e "$0"`
+	}
+	return blockStart + strings.Replace(h.Script, "@SELF@", self, 1) + blockEnd
+}
 
 // call is the command's end, by which a hook that calls us is known.
 func (h Hook) call() string { return "twoengines git-hook " + h.Name }
 
-// Line is what to put in a hook that someone else manages.
-func (h Hook) Line() string {
+// line is what to put in a hook that someone else manages.
+func (h Hook) line() string {
 	return `if command -v git-twoengines >/dev/null; then git ` + h.call() + ` "$@"; fi`
 }

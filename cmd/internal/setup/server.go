@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"context"
 	_ "embed"
 	"os"
 	"path/filepath"
@@ -34,10 +33,10 @@ func Server(repo *git.Repo) (Options, error) {
 	return Options{Hooks: []Hook{hook}, Settings: []git.Setting{{Key: serverKey, Value: "true"}}}, err
 }
 
-// Require fails unless git runs the hook: a gate that is not there must not pass for one.
-func (h Hook) Require(ctx context.Context, repo *git.Repo) error {
-	if installed, err := h.Installed(ctx, repo); installed || err != nil {
-		return err
+// Require fails unless the plan makes git run the hook: a gate that is not there must not pass for one.
+func (p *Plan) Require(h Hook) error {
+	if p.outcomes[h.Name] != absent {
+		return nil
 	}
 	return hint.Errorf("git runs no %s hook of ours here, so pushes are NOT gated", h.Name).
 		Next("See why above, then run this command again")

@@ -12,13 +12,14 @@ import (
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
+	"example.com/git-twoengines/verdict/display"
 )
 
 // ShareKey switches the hooks' sharing on. A hooks folder may serve clones that never asked for it.
 const ShareKey = "twoengines.share"
 
-// SharingSettings is the configuration of a clone that shares evidence.
-func SharingSettings(config git.Config) []git.Setting {
+// sharingSettings is the configuration of a clone that shares evidence.
+func sharingSettings(config git.Config) []git.Setting {
 	// A pattern keeps git log quiet while there is no evidence.
 	settings := []git.Setting{{Key: ShareKey, Value: "true"}, {Key: "notes.displayref", Value: notes.Ref + "*"}}
 	for _, name := range config.Remotes() {
@@ -38,9 +39,17 @@ type configEdit struct{ Before, After []byte }
 
 func configPath(repo *git.Repo) string { return filepath.Join(repo.CommonDir, "config") }
 
+// isSet reports whether a setting is in force. Of our own switches only the last value is.
+func isSet(config git.Config, setting git.Setting) bool {
+	if strings.HasPrefix(setting.Key, "twoengines.") {
+		return config.Get(setting.Key) == setting.Value
+	}
+	return slices.Contains(config, setting)
+}
+
 func (p *Plan) addSettings(settings []git.Setting) {
 	for _, setting := range settings {
-		if slices.Contains(p.repo.Config, setting) {
+		if isSet(p.repo.Config, setting) {
 			continue
 		}
 		p.add(func(ctx context.Context, m *manifest) error {
@@ -57,14 +66,12 @@ func (p *Plan) addSettings(settings []git.Setting) {
 			case m.Config != nil && !bytes.Equal(m.Config.After, before):
 				m.Config = nil // someone else's change lies between ours
 			}
-			if m.Settings = append(m.Settings, setting); m.Config != nil {
+			m.Settings = append(m.Settings, setting)
+			if m.Config != nil {
 				m.Config.After, err = os.ReadFile(configPath(p.repo))
 			}
 			return err
-		}, "add to git config: %s = %s", setting.Key, setting.Value)
-	}
-	for _, hazard := range Hazards(p.repo.Config) {
-		p.notef("%s. To remove it: %s", hazard.What, hazard.Fix)
+		}, "add to git config: %s = %s", setting.Key, display.Clip(setting.Value, 100, "..."))
 	}
 }
 
@@ -91,7 +98,7 @@ func (p *Plan) removeSettings(done manifest) {
 		if restored, err := done.Config.undo(configPath(p.repo)); restored || err != nil {
 			return err
 		}
-		for _, setting := range present {
+		for _, setting := range slices.Backward(present) {
 			if err := p.repo.RemoveConfig(ctx, setting); err != nil {
 				return err
 			}

@@ -19,8 +19,23 @@ import (
 type Plan struct {
 	Changes []Change
 	Notes   []string // what is left alone, and what the user can do about it
+	Tracked []string // the files among those that Options.EditTracked would allow it to change
 
-	repo *git.Repo
+	repo       *git.Repo
+	opts       Options
+	done       manifest
+	outcomes   map[string]outcome // by hook name
+	edited     []string           // the hook manager's files that are changed
+	gitVersion string
+}
+
+func newPlan(repo *git.Repo, opts Options) (*Plan, error) {
+	done, err := state.Read[manifest](manifestPath(repo))
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	done.followMoves()
+	return &Plan{repo: repo, opts: opts, done: done, outcomes: map[string]outcome{}}, err
 }
 
 // Change is one step of a plan.
@@ -40,7 +55,11 @@ func (p *Plan) notef(format string, args ...any) {
 // Apply makes the changes, noting each for uninit as it goes.
 func (p *Plan) Apply(ctx context.Context) error {
 	for _, change := range p.Changes {
-		if err := state.Update(ctx, manifestPath(p.repo), func(m *manifest) error { return change.apply(ctx, m) }); err != nil {
+		err := state.Update(ctx, manifestPath(p.repo), func(m *manifest) error {
+			m.followMoves()
+			return change.apply(ctx, m)
+		})
+		if err != nil {
 			return hint.Errorf("%s: %w", change.What, err).
 				Next("The changes before this one are made; run the command again once that is repaired")
 		}
@@ -53,6 +72,7 @@ type manifest struct {
 	Settings []git.Setting `json:"settings"`
 	Config   *configEdit   `json:"config"`
 	Hooks    []hookEdit    `json:"hooks"`
+	Lines    []linesEdit   `json:"lines"`
 	Uses     []use         `json:"uses"`
 	Excludes []excludeEdit `json:"excludes"`
 	Policy   *newFile      `json:"policy"`
@@ -70,19 +90,26 @@ type Options struct {
 	Policy      bool // write a starter policy if there is none
 	Agents      bool // add a section to CLAUDE.md and AGENTS.md
 	EditTracked bool // a hook that is committed may be edited
+
+	unasked bool // nobody is shown the plan first
 }
 
 // Sharing is what makes evidence follow plain push and fetch.
 func Sharing(repo *git.Repo) Options {
-	return Options{Hooks: SharingHooks(), Settings: SharingSettings(repo.Config), Policy: true}
+	return Options{Hooks: sharingHooks(), Settings: sharingSettings(repo.Config), Policy: true}
 }
 
 // Init plans what the clone still lacks.
 func Init(ctx context.Context, repo *git.Repo, opts Options) (*Plan, error) {
-	p := &Plan{repo: repo}
+	p, _ := newPlan(repo, opts) // Apply sets a damaged record aside
 	p.addSettings(opts.Settings)
+	if len(opts.Settings) > 0 {
+		if err := p.noteHazards(ctx); err != nil {
+			return nil, err
+		}
+	}
 	for _, hook := range opts.Hooks {
-		if err := p.addHook(ctx, hook, opts.EditTracked); err != nil {
+		if err := p.addHook(ctx, hook); err != nil {
 			return nil, err
 		}
 	}
@@ -99,13 +126,16 @@ func Init(ctx context.Context, repo *git.Repo, opts Options) (*Plan, error) {
 
 // Uninit plans to take back what Init did. It never touches evidence.
 func Uninit(ctx context.Context, repo *git.Repo) (*Plan, error) {
-	done, err := state.Read[manifest](manifestPath(repo))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	p, err := newPlan(repo, Options{})
+	if err != nil {
 		return nil, err
 	}
-	p := &Plan{repo: repo}
+	done := p.done
 	p.removeSettings(done)
 	if err := p.removeHooks(done); err != nil {
+		return nil, err
+	}
+	if err := p.removeLines(done.Lines); err != nil {
 		return nil, err
 	}
 	p.removeExcludes(done.Excludes)
