@@ -105,7 +105,9 @@ func (c *Coverage) flaw(review record.Record) *Problem {
 	switch rules := review.Review.ExcludeRulesID(); {
 	case !c.trusted(review):
 		return c.problem(NoReview, next.Signing(), "the review is not signed by a listed key")
-	case len(c.allowedEngines(review)) == 0:
+	case review.Review.NothingReviewed && !AllExcluded(c.Case, review.Base, review.Commit):
+		return c.problem(NoReview, next, "nothing was reviewed, but the policy does not exclude every changed file")
+	case !review.Review.NothingReviewed && len(c.allowedEngines(review)) == 0:
 		return c.problem(NoReview, next, "the review is by %s, and the policy takes only %s",
 			strings.Join(review.Review.Engines, " and "), strings.Join(c.Policy.Review.Engines, ", "))
 	case c.unlandedRules(review):
@@ -133,6 +135,9 @@ func (c *Coverage) unlandedRules(review record.Record) bool {
 func (c *Coverage) lacksEngine(reviews []record.Record) *Problem {
 	var engines, builders []string
 	for _, review := range reviews {
+		if review.Review.NothingReviewed {
+			return nil // flaw has made sure that there was nothing to read
+		}
 		engines, builders = append(engines, c.allowedEngines(review)...), append(builders, review.Review.Builders...)
 	}
 	slices.Sort(engines)

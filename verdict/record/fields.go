@@ -70,8 +70,13 @@ func (r *Review) fields(c codec) {
 	c.text("sandbox", &r.Sandbox)
 	c.words().text("prompt", &r.Prompt)
 	c.flag("own-rules", &r.OwnRules)
-	c.words().list("binary", &r.Binary)
-	c.words().list("excluded", &r.Excluded)
+	c.flag("nothing-reviewed", &r.NothingReviewed)
+	c.list("from-commit", &r.FromCommits)
+	c.list("from-review", &r.FromReviews)
+	c.text("rules", (*string)(&r.Rules))
+	for _, unseen := range r.Lists() {
+		c.words().list(unseen.Field, unseen.Paths)
+	}
 	c.number("more-unseen", &r.MoreUnseen)
 	c.comparedList("exclude-rule", &r.ExcludeRules, &r.excludeRulesID)
 	c.duration("took", &r.Took)

@@ -102,8 +102,15 @@ type Review struct {
 	OwnRules bool          `json:"own_rules,omitempty"` // it was given the commit's own rules, under a policy waiver
 	Prompt   string        `json:"prompt,omitempty"`    // the file that replaced the built-in instructions
 
-	Binary       []string `json:"binary,omitempty"`   // paths listed to the reviewer by name only
-	Excluded     []string `json:"excluded,omitempty"` // likewise
+	// Rules identifies the instructions, project rules and policy that it was made under.
+	Rules Digest `json:"rules,omitempty"`
+	// A delta review was shown only what differs from these accepted commits. FromReviews has the ids of their ACCEPTs.
+	FromCommits []string `json:"from_commits,omitempty"`
+	FromReviews []string `json:"from_reviews,omitempty"`
+	// NothingReviewed means that no engine was asked, because the policy excludes every changed file.
+	NothingReviewed bool `json:"nothing_reviewed,omitempty"`
+
+	Unseen
 	MoreUnseen   int      `json:"more_unseen,omitempty"`
 	ExcludeRules []string `json:"exclude_rules,omitempty"` // the patterns in force, if any path matched
 

@@ -31,7 +31,7 @@ func everyField() []record.Record {
 		{Kind: record.KindTest, Result: record.Withdrawn, Run: &record.Run{}, Replaces: []string{"aa", "bb"}},
 		{Kind: record.KindReview, Result: record.ChangesRequired, Base: other, Review: &record.Review{
 			Engines: []string{"claude", "codex"}, Builders: []string{"claude", "human"}, Summary: "naïve \"sum\"\n", Round: 3, Stalled: 1,
-			Took: time.Minute, Sandbox: "workspace-write", Prompt: "mine.md", Binary: []string{"a b.png"}, Excluded: []string{"x.lock"},
+			Took: time.Minute, Sandbox: "workspace-write", Prompt: "mine.md", Unseen: record.Unseen{Binary: []string{"a b.png"}, Excluded: []string{"x.lock"}},
 			MoreUnseen: 4, ExcludeRules: []string{"*.lock"}, Fixed: []string{"0badf00d"}, Findings: []string{"cc"}, Report: other,
 			Usage: []record.Usage{
 				{Engine: "claude", Model: "m", Calls: 2, InputTokens: 10, CachedTokens: 5, OutputTokens: 3, CostUSD: 0.25},

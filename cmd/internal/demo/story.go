@@ -31,7 +31,7 @@ git commit -qm 'Say how the project is tested'
 git switch -qc leap-years`
 
 const seatStandIn = `git config twoengines.reviewer "$DEMO_REVIEWER"
-git config "twoengines.engine.$DEMO_REVIEWER.command" 'bash "$(git rev-parse --git-common-dir)/../../files/stand-in.sh"'`
+git config "twoengines.engine.$DEMO_REVIEWER.command" "$(printf 'bash %q' "${PWD%/*}/files/stand-in.sh")"`
 
 func story(builder, reviewer string) []scene {
 	return []scene{

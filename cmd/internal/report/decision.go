@@ -86,12 +86,28 @@ func reviewLine(p console.Printer, r record.Record) string {
 	if r.Result == record.Withdrawn {
 		return "review " + resultWord(p, r)
 	}
+	if r.Review.NothingReviewed {
+		return fmt.Sprintf("review %s of %s: nothing was reviewed, as the policy excludes every changed file",
+			resultWord(p, r), display.Span(r.Base, r.Commit))
+	}
 	line := fmt.Sprintf("review %s by %s (builder %s) of %s", resultWord(p, r),
 		display.Line(strings.Join(r.Review.Engines, " and ")), display.Line(strings.Join(r.Review.Builders, ", ")), display.Span(r.Base, r.Commit))
 	if r.Review.Sandbox != "" {
 		line += ", sandbox " + display.Line(r.Review.Sandbox)
 	}
+	if len(r.Review.FromCommits) > 0 {
+		line += ", as a delta from " + acceptedBefore(*r.Review)
+	}
 	return line
+}
+
+// acceptedBefore names what a delta review started from.
+func acceptedBefore(r record.Review) string {
+	commits := make([]string, len(r.FromCommits))
+	for i, commit := range r.FromCommits {
+		commits[i] = record.Short(commit)
+	}
+	return "the ACCEPT of " + display.Line(strings.Join(commits, ", "))
 }
 
 func waiverLine(p console.Printer, r record.Record) string {

@@ -25,7 +25,7 @@ func reportOf(text string) audit.RangeReport {
 	note := record.Note{Unreadable: []record.Unreadable{{Why: text}}, Records: []record.Record{
 		{Kind: record.KindCheck, Result: record.Fail, By: text, Run: &record.Run{Name: text, Command: text, Why: text}},
 		{Kind: record.KindReview, Result: record.ChangesRequired, By: text, Review: &record.Review{
-			Engines: names, Builders: names, Summary: text, Sandbox: text, Binary: names, Excluded: names, Fixed: names,
+			Engines: names, Builders: names, Summary: text, Sandbox: text, Unseen: record.Unseen{Binary: names, Excluded: names}, Fixed: names,
 			Usage: []record.Usage{{Engine: text}},
 		}},
 		{Kind: record.KindFinding, Finding: &record.Finding{

@@ -78,8 +78,8 @@ func (m *markdown) round(round audit.ReviewRound) {
 		}
 		m.paragraph("### Round %d: %s%s", r.Review.Round, r.Result, replaced)
 		m.quote(prose(reviewLine(console.Printer{}, *r)), r.Review.Summary)
-		if unseen := len(r.Review.Binary) + len(r.Review.Excluded) + r.Review.MoreUnseen; unseen > 0 {
-			m.paragraph("The reviewer saw %s by name only: binary, or excluded by the policy.", display.Count(unseen, "file"))
+		if unseen := len(r.Review.Paths()) + r.Review.MoreUnseen; unseen > 0 {
+			m.paragraph("The reviewer did not see %s in full, such as binary or excluded ones.", display.Count(unseen, "file"))
 		}
 	}
 	for _, f := range round.Findings {

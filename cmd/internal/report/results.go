@@ -45,7 +45,9 @@ func Review(p console.Printer, r reviewing.Result) {
 	if r.ReportFile == "" {
 		about += fmt.Sprintf(" (builder %s), round %d", strings.Join(r.Details.Builders, ", "), r.Number)
 	}
-	p.Printf("  %s", display.Line(about))
+	if !r.Details.NothingReviewed {
+		p.Printf("  %s", display.Line(about))
+	}
 	p.Indented("  ", r.Details.Summary)
 	for _, status := range []verdict.Status{verdict.New, verdict.StillOpen, verdict.Waived, verdict.Fixed} {
 		for _, f := range r.Findings {
@@ -85,11 +87,13 @@ func printOutcome(p console.Printer, f verdict.Outcome) {
 }
 
 func printUnseen(p console.Printer, r record.Review) {
-	if len(r.Binary) > 0 {
-		p.Printf("      binary, listed by name: %s", display.Line(strings.Join(r.Binary, ", ")))
+	if len(r.FromCommits) > 0 {
+		p.Printf("      shown only what differs from %s", acceptedBefore(r))
 	}
-	if len(r.Excluded) > 0 {
-		p.Printf("      excluded by the policy: %s", display.Line(strings.Join(r.Excluded, ", ")))
+	for _, unseen := range r.Lists() {
+		if len(*unseen.Paths) > 0 {
+			p.Printf("      %s: %s", unseen.Reason, display.Line(strings.Join(*unseen.Paths, ", ")))
+		}
 	}
 	if r.MoreUnseen > 0 {
 		p.Printf("      and %d more, named in the full report", r.MoreUnseen)

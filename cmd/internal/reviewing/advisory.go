@@ -7,6 +7,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/authorship"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/material"
 	"example.com/git-twoengines/cmd/internal/settings"
 	"example.com/git-twoengines/notes/state"
 	"example.com/git-twoengines/runner/engine"
@@ -50,14 +51,24 @@ func draftAdvice(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Option
 	if err != nil {
 		return q, err
 	}
-	if q.diff, err = readPatch(ctx, g, c.Policy.Review, from, tree, scope.Paths...); err != nil {
+	in, err := readRules(g, c, opts)
+	if err != nil {
 		return q, err
 	}
-	if len(q.diff.Files)+len(q.diff.Binary) == 0 {
+	reader, err := material.Open(ctx, g.Repo(), c.Policy.Review)
+	if err != nil {
+		return q, err
+	}
+	defer reader.Close()
+	if in.Patch, err = reader.Compare(ctx, from, tree, scope.Paths...); err != nil {
+		return q, err
+	}
+	if len(in.Patch.Files)+len(in.Patch.Binary) == 0 {
 		return q, hint.Errorf("there is nothing to review in %s", q.scope).
 			Next("For committed work: git twoengines review")
 	}
-	q.prompts, err = buildPrompts(g, c, opts, prompt.Input{Scope: q.scope, Patch: q.diff})
+	in.Scope, q.unseen = q.scope, in.Patch.Unseen
+	q.prompts, err = prompt.Build(in)
 	return q, err
 }
 

@@ -31,6 +31,7 @@ func newReviewers(g *gate.Gate, p reviewerSet, opts Options) (reviewers []review
 			config.Sandbox = ""
 		}
 		reviewer := review.Reviewer{Name: name, Wrote: slices.Contains(p.builders, name)}
+		reviewer.PromptBytes = config.PromptBytes()
 		if reviewer.Engine, err = engine.New(config); err != nil {
 			return nil, "", err
 		}

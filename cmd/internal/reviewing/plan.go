@@ -7,20 +7,21 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/authorship"
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/material"
 	"example.com/git-twoengines/cmd/internal/settings"
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/runner/patch"
 	"example.com/git-twoengines/runner/prompt"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/hint"
-	"example.com/git-twoengines/verdict/record"
 )
 
 // Plan is a request whose answer becomes evidence.
 type Plan struct {
 	reviewRequest
 	base, tree   string
-	messages     []git.Message
+	input        prompt.Input // all but the change itself
 	memory       verdict.Memory
 	excludeRules []string
 	ownRules     bool
@@ -28,33 +29,24 @@ type Plan struct {
 	shortfall    *verdict.Problem
 }
 
-// Prepare settles a review of base..commit before anything is paid for.
+// Prepare settles a review of base..commit before anything is paid for. Of work
+// that was accepted before a rewrite, the reviewer gets only what differs.
 func Prepare(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options, base string) (*Plan, error) {
 	plan, err := draftReview(ctx, g, c, opts, base)
 	if err != nil {
 		return nil, err
 	}
-	// An early base takes in commits that have landed; who wrote those does not matter.
-	brought := make(map[string]bool, len(c.Commits))
-	for _, commit := range c.Commits {
-		brought[commit.ID] = true
+	var smaller *delta
+	if !plan.nothingToRead {
+		if err := plan.chooseEngines(ctx, g, c, opts); err != nil {
+			return nil, err
+		}
+		if !opts.whole {
+			smaller = findDelta(ctx, g, plan, opts)
+		}
 	}
-	messages := slices.DeleteFunc(slices.Clone(plan.messages), func(m git.Message) bool { return !c.Landed() && !brought[m.Commit] })
-	builders, err := authorship.Builders(ctx, g, c, authorship.Given{Builder: opts.Builder, HookOf: opts.HookOf}, messages)
-	if err != nil {
+	if err := plan.writePrompts(ctx, g, c, smaller); err != nil {
 		return nil, err
-	}
-	if plan.reviewerSet, err = chooseReviewers(ctx, g, c.Policy.Review, opts, builders); err != nil {
-		return nil, err
-	}
-	if err := plan.refuseUseless(c.Policy.Review); err != nil {
-		return nil, err
-	}
-	if plan.reviewers, plan.sandbox, err = newReviewers(g, plan.reviewerSet, opts); err != nil {
-		return nil, err
-	}
-	if !c.Landed() {
-		plan.shortfall = c.Coverage().WouldNotCover(plan.base, plan.engines, plan.builders)
 	}
 	if plan.shortfall != nil {
 		g.Console().Notef("warning: this review will not be enough to merge: %s", plan.shortfall.What)
@@ -62,7 +54,37 @@ func Prepare(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options, b
 	return plan, errors.Join(g.History().Err(), g.Recorder().CanSign())
 }
 
-// draftReview writes the prompts for base..commit; a requested base wins over the given one.
+func (plan *Plan) chooseEngines(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options) error {
+	messages, err := g.Repo().Messages(ctx, git.Between(c.Commit, plan.base)...)
+	if err != nil {
+		return err
+	}
+	// An early base takes in commits that have landed; who wrote those does not matter.
+	brought := make(map[string]bool, len(c.Commits))
+	for _, commit := range c.Commits {
+		brought[commit.ID] = true
+	}
+	messages = slices.DeleteFunc(messages, func(m git.Message) bool { return !c.Landed() && !brought[m.Commit] })
+	builders, err := authorship.Builders(ctx, g, c, authorship.Given{Builder: opts.Builder, HookOf: opts.HookOf}, messages)
+	if err != nil {
+		return err
+	}
+	if plan.reviewerSet, err = chooseReviewers(ctx, g, c.Policy.Review, opts, builders); err != nil {
+		return err
+	}
+	if err := plan.refuseUseless(c.Policy.Review); err != nil {
+		return err
+	}
+	if plan.reviewers, plan.sandbox, err = newReviewers(g, plan.reviewerSet, opts); err != nil {
+		return err
+	}
+	if !c.Landed() {
+		plan.shortfall = c.Coverage().WouldNotCover(plan.base, plan.engines, plan.builders)
+	}
+	return nil
+}
+
+// draftReview settles the range, the rules and the earlier findings. A requested base wins over the given one.
 func draftReview(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options, base string) (*Plan, error) {
 	var err error
 	if g.Request().Base != "" {
@@ -82,32 +104,54 @@ func draftReview(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Option
 	}
 	plan := &Plan{base: base, tree: c.Head.Tree, replaces: c.Damaged(), ownRules: c.Source == verdict.WaivedPolicy}
 	plan.scope, plan.promptFile = display.Span(base, c.Commit), settings.Get(g.Repo().Config, opts.Prompt, "prompt")
-	if plan.diff, err = readPatch(ctx, g, c.Policy.Review, base, c.Commit); err != nil {
+	if plan.input, err = readRules(g, c, opts); err != nil {
 		return nil, err
 	}
-	if len(plan.diff.Excluded) > 0 {
-		plan.excludeRules = c.Policy.Review.Exclude
-	}
-	if plan.messages, err = g.Repo().Messages(ctx, git.Between(c.Commit, base)...); err != nil {
-		return nil, err
-	}
+	plan.input.Scope, plan.rules = "the commits "+plan.scope, rulesDigest(plan.input, c.Policy.Review)
 	if plan.memory, err = remember(ctx, g, c); err != nil {
 		return nil, err
 	}
 	plan.memory.Findings = slices.DeleteFunc(plan.memory.Findings, func(f verdict.Standing) bool { return abandoned(ctx, g, c, f) })
-	in := prompt.Input{Scope: "the commits " + plan.scope, Patch: plan.diff}
-	for _, message := range slices.Backward(plan.messages) {
-		in.Messages = append(in.Messages, prompt.Message{ID: record.Short(message.Commit), Text: message.Text})
-	}
 	for _, finding := range plan.memory.Findings {
 		if finding.Open() {
-			in.Open = append(in.Open, finding.Finding)
+			plan.input.Open = append(plan.input.Open, finding.Finding)
 		} else {
-			in.Waived = append(in.Waived, finding.Finding)
+			plan.input.Waived = append(plan.input.Waived, finding.Finding)
 		}
 	}
-	if plan.prompts, err = buildPrompts(g, c, opts, in); err != nil {
-		return nil, err
-	}
+	// Only a reviewer can say that an open finding is fixed.
+	plan.nothingToRead = len(verdict.OpenOnly(plan.memory.Findings)) == 0 && verdict.AllExcluded(c, base, c.Commit)
 	return plan, g.History().Err()
+}
+
+// writePrompts shows the delta if there is one and it is less to read, and otherwise the whole range.
+func (plan *Plan) writePrompts(ctx context.Context, g *gate.Gate, c *verdict.Case, smaller *delta) error {
+	reader, err := material.Open(ctx, g.Repo(), c.Policy.Review)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	whole, err := reader.Range(ctx, plan.base, c.Commit)
+	_, tooLarge := errors.AsType[*patch.TooLargeError](err)
+	if smaller != nil && (tooLarge || smaller.Size() < whole.Size()) && plan.show(c, smaller.Material) == nil {
+		plan.fromCommits, plan.fromReviews = smaller.origins()
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return plan.show(c, whole)
+}
+
+func (plan *Plan) show(c *verdict.Case, m material.Material) (err error) {
+	plan.unseen, plan.excludeRules = m.Unseen, nil
+	if len(m.Unseen.Excluded) > 0 {
+		plan.excludeRules = c.Policy.Review.Exclude
+	}
+	if !plan.nothingToRead {
+		in := plan.input
+		in.Patch, in.Messages, in.Delta = m.Patch, m.Messages, m.Delta
+		plan.prompts, err = prompt.Build(in)
+	}
+	return err
 }

@@ -3,7 +3,6 @@ package reviewing
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -20,22 +19,34 @@ import (
 type reviewRequest struct {
 	reviewerSet
 	scope      string
-	diff       patch.Patch
+	unseen     record.Unseen
 	prompts    prompt.Set
 	promptFile string
 	reviewers  []review.Reviewer
 	sandbox    string
+
+	rules                    record.Digest
+	nothingToRead            bool     // the policy excludes every file, so no engine is asked
+	fromCommits, fromReviews []string // the ACCEPTs that a delta review starts from
 }
 
 // ask puts the reviewRequest to the engines.
 func ask(ctx context.Context, g *gate.Gate, q reviewRequest, dir string) (review.Result, time.Duration, error) {
-	request := review.Request{Prompts: q.prompts, Reviewers: q.reviewers, Dir: dir}
+	prompts, err := review.Fit(q.prompts, q.reviewers)
+	if err != nil {
+		return review.Result{}, 0, err
+	}
+	request := review.Request{Prompts: prompts, Reviewers: q.reviewers, Dir: dir}
 	least, most := review.Calls(request)
 	calls := display.Count(least, "call")
 	if most > least {
 		calls = fmt.Sprintf("%d to %d calls", least, most)
 	}
-	g.Console().Notef("review: %s to read %s in %s: %s", strings.Join(q.engines, " and "), q.scope, display.Count(len(q.prompts), "part"), calls)
+	scope := q.scope
+	if len(q.fromCommits) > 0 {
+		scope = "what differs from the accepted work in " + scope + ","
+	}
+	g.Console().Notef("review: %s to read %s in %s: %s", strings.Join(q.engines, " and "), scope, display.Count(len(prompts), "part"), calls)
 	step := g.Console().Start("review", "waiting for the answer")
 	defer step.Done()
 	request.Progress = step.Update
@@ -49,13 +60,13 @@ func ask(ctx context.Context, g *gate.Gate, q reviewRequest, dir string) (review
 
 // summarise describes a finished reviewRequest.
 func (q reviewRequest) summarise(result review.Result, round verdict.Round, took time.Duration) Result {
-	binary, excluded := q.diff.Binary, q.diff.Excluded
 	summary := Result{Verdict: record.Accept, Scope: q.scope, Round: round, Details: record.Review{
 		Engines: q.engines, Builders: q.builders, Summary: clip(result.Summary, maxTitle),
 		Round: round.Number, Stalled: round.Stalled, Took: took, Usage: result.Usage, Sandbox: q.sandbox, Prompt: q.promptFile,
-		Binary: binary[:min(len(binary), maxUnseen)], Excluded: excluded[:min(len(excluded), maxUnseen)],
-		MoreUnseen: max(0, len(binary)-maxUnseen) + max(0, len(excluded)-maxUnseen),
+		Unseen: q.unseen, Rules: q.rules, NothingReviewed: q.nothingToRead,
+		FromCommits: q.fromCommits, FromReviews: q.fromReviews,
 	}}
+	summary.Details.MoreUnseen = summary.Details.Cut(maxUnseen)
 	if round.Blocking() > 0 {
 		summary.Verdict = record.ChangesRequired
 	}
@@ -65,9 +76,11 @@ func (q reviewRequest) summarise(result review.Result, round verdict.Round, took
 func (q reviewRequest) fullReport(result review.Result) []byte {
 	var text strings.Builder
 	text.WriteString(clip(result.Report, maxReport))
-	if unseen := slices.Concat(q.diff.Binary, q.diff.Excluded); len(unseen) > 0 {
-		text.WriteString("\n## Binary or excluded files\n\n")
-		for _, path := range unseen {
+	for _, list := range q.unseen.Lists() {
+		if len(*list.Paths) > 0 {
+			text.WriteString("\n## Not shown in full: " + list.Reason + "\n\n")
+		}
+		for _, path := range *list.Paths {
 			text.WriteString("    " + patch.Name(path) + "\n")
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"example.com/git-twoengines/cmd/internal/settings"
 	"example.com/git-twoengines/cmd/internal/workspace"
 	"example.com/git-twoengines/runner/prompt"
+	"example.com/git-twoengines/runner/review"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/record"
 )
@@ -33,10 +34,10 @@ func Review(ctx context.Context, g *gate.Gate, opts Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	w, err := g.InspectFirst(ctx)
-	if err != nil {
+	if _, err := g.InspectFirst(ctx); err != nil {
 		return Result{}, err
 	}
+	opts.whole = true
 	plan, err := Prepare(ctx, g, c, opts, c.MergeBase())
 	if err != nil {
 		return Result{}, err
@@ -44,7 +45,7 @@ func Review(ctx context.Context, g *gate.Gate, opts Options) (Result, error) {
 	if err := g.Recorder().Ready(ctx); err != nil {
 		return Result{}, err
 	}
-	return Run(ctx, g, plan, w, nil)
+	return Run(ctx, g, plan, nil, nil)
 }
 
 // Prompts returns what Review would send. It changes nothing.
@@ -57,7 +58,8 @@ func Prompts(ctx context.Context, g *gate.Gate, opts Options) (prompt.Set, error
 	if err != nil {
 		return nil, err
 	}
-	return plan.prompts, nil
+	err = plan.writePrompts(ctx, g, c, nil)
+	return plan.prompts, err
 }
 
 // WithdrawAccept takes back the user's own ACCEPT, and returns the case as it then stands.
@@ -66,22 +68,21 @@ func WithdrawAccept(ctx context.Context, g *gate.Gate, opts Options) (*verdict.C
 		func(c *verdict.Case) []record.Record { return c.Coverage().Accepts(settings.Names(opts.Reviewer)) })
 }
 
-// Run reviews in w, or in a private checkout if w is nil or the reviewer
-// may write. If tests share w, it looks at the files only once quiet is closed.
-func Run(ctx context.Context, g *gate.Gate, plan *Plan, w *workspace.Workspace, quiet <-chan struct{}) (Result, error) {
-	if w == nil || plan.sandbox != "" {
-		var err error
-		if w, err = g.Workspace(ctx, true); err != nil {
-			return Result{}, err
-		}
-		defer w.Release()
+// Run carries out the plan and records the verdict. The reviewer works in a
+// private checkout, away from the user's ignored files and branches.
+func Run(ctx context.Context, g *gate.Gate, plan *Plan, _ *workspace.Workspace, _ <-chan struct{}) (Result, error) {
+	if plan.nothingToRead {
+		const why = "Nothing was reviewed: the policy excludes every changed file."
+		return recordReview(ctx, g, plan, review.Result{Summary: why, Report: why + "\n"}, 0)
 	}
+	w, err := workspace.ForReading(ctx, g.Repo(), g.Commit())
+	if err != nil {
+		return Result{}, err
+	}
+	defer w.Release()
 	result, took, askErr := ask(ctx, g, plan.reviewRequest, w.Dir)
 	if askErr != nil && len(result.Findings) == 0 {
 		return Result{}, askErr
-	}
-	if quiet != nil && !w.Private {
-		<-quiet
 	}
 	// The answer is paid for, so a failed test no longer cancels anything.
 	ctx = context.WithoutCancel(ctx)

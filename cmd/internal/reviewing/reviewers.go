@@ -26,6 +26,11 @@ type Options struct {
 	Budget, Timeout   string
 	Prompt            string // a file that replaces the built-in instructions
 
+	// Accepted lists the accepted commits that the work was made from, in the order in which it
+	// stacks them. Without it they are looked for among the earlier versions of the branch.
+	Accepted []string `json:"-"`
+
+	whole    bool // no delta review
 	readOnly bool // overrides the personal sandbox setting
 	// HookOf is the agent whose hook asks. It can ask nobody about commits that
 	// name no builder: either engine may have written those, so both review.

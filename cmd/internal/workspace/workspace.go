@@ -78,6 +78,7 @@ func (w *Workspace) Verify(ctx context.Context) error {
 		heads <- headAnswer{head, err}
 	}()
 	after, inspectErr := w.tree.Inspect(ctx)
+	after.Dirt = slices.DeleteFunc(after.Dirt, func(d git.Dirt) bool { return slices.Contains(w.before.Dirt, d) })
 	now := <-heads
 	switch err := errors.Join(now.err, inspectErr); {
 	case err != nil:

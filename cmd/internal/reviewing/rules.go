@@ -1,9 +1,7 @@
 package reviewing
 
 import (
-	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,29 +9,11 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/settings"
-	"example.com/git-twoengines/runner/patch"
 	"example.com/git-twoengines/runner/prompt"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/policy"
 )
-
-// readPatch streams the diff between two commits or trees into what a reviewer is shown.
-func readPatch(ctx context.Context, g *gate.Gate, rules policy.Review, from, to string, pathspecs ...string) (patch.Patch, error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	r, w := io.Pipe()
-	finished := make(chan struct{})
-	go func() {
-		defer close(finished)
-		w.CloseWithError(g.Repo().Diff(ctx, w, from, to, pathspecs...))
-	}()
-	diff, err := patch.Read(r, patch.Limits{MaxBytes: rules.MaxDiffBytes, Exclude: rules.Exclude.Matcher()})
-	cancel()
-	_ = r.Close()
-	<-finished
-	return diff, err
-}
 
 // projectRules gathers the reviewer's rules from history that the commit cannot have written.
 func projectRules(g *gate.Gate, c *verdict.Case) ([]prompt.Rule, error) {
@@ -121,13 +101,11 @@ func pathsInside(g *gate.Gate, file string) []string {
 	return paths
 }
 
-// buildPrompts adds the rules and instructions to the material.
-func buildPrompts(g *gate.Gate, c *verdict.Case, opts Options, in prompt.Input) (prompts prompt.Set, err error) {
+// readRules starts a prompt's input with what the reviewer is told besides the change.
+func readRules(g *gate.Gate, c *verdict.Case, opts Options) (in prompt.Input, err error) {
 	if in.Rules, err = projectRules(g, c); err != nil {
-		return nil, err
+		return in, err
 	}
-	if in.Instructions, err = readInstructions(g, c, settings.Get(g.Repo().Config, opts.Prompt, "prompt")); err != nil {
-		return nil, err
-	}
-	return prompt.Build(in)
+	in.Instructions, err = readInstructions(g, c, settings.Get(g.Repo().Config, opts.Prompt, "prompt"))
+	return in, err
 }
