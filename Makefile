@@ -43,6 +43,7 @@ SEED ?= 1
 
 soak:
 	go test -count=1 -timeout 1h -v -run '^TestKilled$$' ./cmd/git-twoengines -rounds 200 -seed $(SEED)
+	go test -count=1 -timeout 1h -v -run '^TestLandingUnderKills$$' ./cmd/git-twoengines -trees 5 -seed $(SEED)
 
 # conda-forge's git finds its templates and helpers only under an absolute prefix.
 .tools/git/bin/git:

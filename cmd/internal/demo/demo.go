@@ -71,10 +71,10 @@ func Run(ctx context.Context, ui *console.Console, opts Options) (err error) {
 
 	script := setUp
 	if opts.Real {
-		ui.Out.Printf("A throwaway repository. The real %s CLI reviews twice, on your account.", reviewer)
+		ui.Out.Printf("A throwaway repository. The real %s CLI reviews five times, on your account.", reviewer)
 	} else {
 		ui.Out.Printf("A throwaway repository. The reviewer is a stand-in: a script, so no model is called.")
-		script += "\n" + seatStandIn
+		script += "\n" + useStandIn
 	}
 	if err := s.offStage(ctx, script); err != nil {
 		return err

@@ -30,7 +30,7 @@ git add .
 git commit -qm 'Say how the project is tested'
 git switch -qc leap-years`
 
-const seatStandIn = `git config twoengines.reviewer "$DEMO_REVIEWER"
+const useStandIn = `git config twoengines.reviewer "$DEMO_REVIEWER"
 git config "twoengines.engine.$DEMO_REVIEWER.command" "$(printf 'bash %q' "${PWD%/*}/files/stand-in.sh")"`
 
 func story(builder, reviewer string) []scene {
@@ -64,6 +64,13 @@ func story(builder, reviewer string) []scene {
 		{
 			title: "One command supplies what is missing, and the commit merges",
 			typed: []command{{line: "git twoengines run", judged: true}, {line: "git twoengines merge --ff-only"}},
+		},
+		{
+			title: "Two more branches started from the old main. land rebases both, and tests them in one run",
+			offStage: `for page in usage credits; do
+				git switch -qc $page main~2; echo "# $page" >$page.md; git add .; git commit -qm "Add the $page page"
+			done`,
+			typed: []command{{line: "git twoengines land usage credits", judged: true}},
 		},
 		{
 			title: "The evidence is in git notes",

@@ -76,7 +76,7 @@ func (b *Branch) refuse(run pipeline.Result, err error) {
 	if err == nil || b.State == MustChange {
 		b.Decision = &run.Decision
 	}
-	b.Jobs = slices.DeleteFunc(run.Jobs, pipeline.Job.Passed)
+	b.Jobs = slices.DeleteFunc(slices.Clone(run.Jobs), pipeline.Job.Passed)
 }
 
 // Result is what became of each branch, in the order given.

@@ -149,7 +149,7 @@ func (b *batch) run(ctx context.Context, s stack, opts pipeline.Options) outcome
 	var builders []string
 	for _, l := range s {
 		builders = append(builders, l.entry.Builders...)
-		//ACCEPTED opts.Review.Accepted = append(opts.Review.Accepted, l.entry.Commit)
+		opts.Review.Accepted = append(opts.Review.Accepted, l.entry.Commit)
 	}
 	opts.Review.Builder = strings.Join(settings.Set(builders), ",")
 	result, err := pipeline.Run(ctx, g, opts)

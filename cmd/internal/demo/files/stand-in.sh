@@ -11,12 +11,8 @@ while IFS= read -r text; do
 	case $text in '+'*'% 100 '*'% 400 '*) centuries=yes ;; esac
 done
 
-if [ -z "$rule" ]; then
-	echo 'The stand-in found no leap-year rule in the prompt, and can judge nothing else.' >&2
-	exit 1
-fi
 echo 'This is a stand-in, a script that knows one mistake. No model was called.'
-if [ -n "$centuries" ]; then
+if [ -z "$rule" ] || [ -n "$centuries" ]; then
 	echo 'Verdict: ACCEPT'
 else
 	echo 'Verdict: CHANGES REQUIRED'
