@@ -3,7 +3,6 @@ package verdict
 import (
 	"slices"
 
-	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -15,6 +14,8 @@ const (
 	Landing    Cover = "landing"     // its own pass and ACCEPT count
 	Covered    Cover = "covered"     // a later landing brought it
 	ForgeMerge Cover = "forge-merge" // it merges a landing and adds nothing to it
+	Squash     Cover = "squash"      // a forge made it from a landing, with the same tree on the same tip
+	Late       Cover = "late"        // it landed without the gate, and passed a run afterwards
 	Uncovered  Cover = "uncovered"
 )
 
@@ -25,13 +26,14 @@ type Judgement struct {
 	// Own is the decision on the commit itself; nil if nothing was run on it.
 	Own *Decision
 	// By is the yes that vouches for the commit; nil if it is uncovered.
+	// For a squash it is that of the gated commit, which this clone may not have.
 	By *Decision
 	// Problems says why it is uncovered.
 	Problems []Problem
 }
 
 // Audit finds the landing that vouches for each commit of a history (rule 11).
-// It adds no rule of its own but the one for a forge's merge commit.
+// It adds no rule of its own but those for what a forge's merge buttons make.
 type Audit struct {
 	// Brief leaves a commit undecided once a later landing vouches for it.
 	Brief bool
@@ -39,16 +41,20 @@ type Audit struct {
 	history History
 	today   Question
 	// What is known of commits that are still to come.
-	landed  map[string]bool
-	vouched map[string]*Decision
-	decided map[string]*Decision
+	landed   map[string]bool
+	decided  map[string]*Decision
+	vouched  map[string]*Decision
+	settled  map[string]*Decision // by a late run
+	squashed map[string]*Decision
 }
 
 // NewAudit starts an audit. today names the target as it is now, and the commit that is checked out.
 func NewAudit(h History, today Question) *Audit {
+	today.Unpublished = false // landed is landed, whether or not it could still be amended
 	return &Audit{
-		history: h, today: today,
-		landed: map[string]bool{today.Tip: true}, vouched: map[string]*Decision{}, decided: map[string]*Decision{},
+		history: h, today: today, landed: map[string]bool{today.Tip: true},
+		decided: map[string]*Decision{}, vouched: map[string]*Decision{},
+		settled: map[string]*Decision{}, squashed: map[string]*Decision{},
 	}
 }
 
@@ -60,50 +66,92 @@ func (a *Audit) Judge(commit Commit) (Judgement, error) {
 		for _, parent := range commit.Parents {
 			a.landed[parent] = true
 		}
+		spread(a.settled, decideLate(a.history, a.question(commit.ID)))
 	}
-	var err error
 	if j.By == nil || !a.Brief {
-		if j.Own, err = a.decide(commit.ID); err != nil {
-			return Judgement{}, err
-		}
+		j.Own = a.decide(commit.ID)
 	}
 	switch {
-	case j.Own != nil && j.Own.Mergeable:
+	case j.Own.gated():
 		j.Cover, j.By = Landing, j.Own
-		for _, covered := range j.Own.Covers {
-			a.vouched[covered.ID] = j.Own
-		}
-	case j.By == nil && (j.Own == nil || !j.Own.NeedsChange() && !j.Own.Has(Unreadable, NewerEvidence)):
-		j.Cover = ForgeMerge
-		if j.By, err = a.mergedLanding(commit); err != nil {
-			return Judgement{}, err
-		}
+		spread(a.vouched, j.Own)
+	case j.By == nil:
+		j.Cover, j.By = a.otherCover(commit, j)
 	}
 	if j.By == nil {
-		j.Cover, j.Problems = Uncovered, a.explain(commit, j)
+		j.Problems = a.explain(commit, j)
 	}
 	delete(a.landed, commit.ID)
-	delete(a.vouched, commit.ID)
-	delete(a.decided, commit.ID)
+	for _, known := range []map[string]*Decision{a.decided, a.vouched, a.settled, a.squashed} {
+		delete(known, commit.ID)
+	}
 	return j, a.history.Err()
 }
 
+// gated reports whether there is a decision, and it makes its commit a landing.
+func (d *Decision) gated() bool { return d != nil && d.Mergeable && !d.Late }
+
+// spread lets a yes vouch for its commits.
+func spread(byCommit map[string]*Decision, d *Decision) {
+	if d == nil || !d.Mergeable {
+		return
+	}
+	for _, covered := range d.Covers {
+		byCommit[covered.ID] = d
+	}
+}
+
+// otherCover finds what vouches for a commit that no landing brought.
+func (a *Audit) otherCover(commit Commit, j Judgement) (Cover, *Decision) {
+	objected := j.Own != nil && (j.Own.NeedsChange() || j.Own.Has(Unreadable, NewerEvidence))
+	parent, repeats := a.repeatedParent(commit)
+	if repeats && !objected && a.decide(parent.ID).gated() {
+		return ForgeMerge, a.decide(parent.ID)
+	}
+	if late := a.settled[commit.ID]; late != nil {
+		return Late, late
+	}
+	if objected || !j.Landed {
+		return Uncovered, nil
+	}
+	if a.squashed[commit.ID] == nil {
+		spread(a.squashed, a.squash(commit))
+	}
+	if a.squashed[commit.ID] == nil && repeats {
+		a.squashed[commit.ID] = a.squash(parent) // a rebase, then a merge commit
+	}
+	if d := a.squashed[commit.ID]; d != nil {
+		return Squash, d
+	}
+	return Uncovered, nil
+}
+
+// squash is decideSquash where the policy allows it, today or when the commit landed.
+func (a *Audit) squash(commit Commit) *Decision {
+	d := decideSquash(a.history, a.today, commit)
+	if d != nil && (a.history.Policy(a.today.Tip).Audit.Squash || a.history.Policy(d.Tip).Audit.Squash) {
+		return d
+	}
+	return nil
+}
+
 // decide returns nil for a commit without evidence, which no decision would let through.
-func (a *Audit) decide(commit string) (*Decision, error) {
+// Judge returns the history's error.
+func (a *Audit) decide(commit string) *Decision {
 	if d := a.decided[commit]; d != nil {
-		return d, nil
+		return d
 	}
 	note := a.history.Notes(commit)[commit]
 	if len(note.Unreadable) == 0 && !slices.ContainsFunc(note.Records, record.Record.Gating) {
-		return nil, nil
+		return nil
 	}
 	decide := Decide
 	if a.landed[commit] {
 		decide = decideLanded
 	}
-	d, err := decide(a.history, a.question(commit))
+	d, _ := decide(a.history, a.question(commit))
 	a.decided[commit] = &d
-	return &d, err
+	return &d
 }
 
 func (a *Audit) question(commit string) Question {
@@ -114,51 +162,17 @@ func (a *Audit) question(commit string) Question {
 	return q
 }
 
-// mergedLanding returns the yes of a parent that the merge only repeats: it has
-// the merge's tree and contains the other parent, so it could have been a fast-forward.
-func (a *Audit) mergedLanding(merge Commit) (*Decision, error) {
+// repeatedParent returns the parent that a merge only repeats: it has the merge's
+// tree and contains the other parent, so it could have been a fast-forward.
+func (a *Audit) repeatedParent(merge Commit) (Commit, bool) {
 	if len(merge.Parents) != 2 {
-		return nil, nil
+		return Commit{}, false
 	}
-	for i, parent := range merge.Parents {
-		if a.history.Commit(parent).Tree == merge.Tree && a.history.IsAncestor(merge.Parents[1-i], parent) {
-			if d, err := a.decide(parent); err != nil || d != nil && d.Mergeable {
-				return d, err
-			}
+	for i, id := range merge.Parents {
+		parent := a.history.Commit(id)
+		if parent.Tree == merge.Tree && a.history.IsAncestor(merge.Parents[1-i], id) {
+			return parent, true
 		}
 	}
-	return nil, nil
-}
-
-func (a *Audit) explain(commit Commit, j Judgement) []Problem {
-	q := a.question(commit.ID)
-	next := advice.FetchEvidence
-	if !j.Landed {
-		next = advice.Run
-	}
-	copied := a.history.Notes(commit.ID)[commit.ID].Copied
-	var p *Problem
-	switch {
-	case j.Own != nil && !j.Landed:
-		return j.Own.Problems
-	case j.Own != nil && j.Own.Covers != nil:
-		problems := slices.Clone(j.Own.Problems)
-		for i := range problems {
-			if problems[i].Code != BadRange && problems[i].Code != NewerEvidence {
-				problems[i].Next = next.On(q.Subject)
-			}
-		}
-		return problems
-	case j.Own != nil && len(a.history.Notes(commit.ID)[commit.ID].Unreadable) > 0:
-		p = q.problem(Unreadable, advice.Show, "its evidence cannot be read")
-	case j.Own != nil:
-		p = q.problem(NoEvidence, next, "its evidence names no tip of %s that it builds on: it was recorded after landing, or %[1]s had moved on", a.today.Target)
-	case len(copied) > 0:
-		p = q.problem(NoEvidence, next, "its notes were copied from %s by an amend or rebase, and count only there", record.Short(copied[0]))
-	case len(commit.Parents) > 1:
-		p = q.problem(NoEvidence, next, "this merge has no evidence, and does not just repeat a landing that contains its other parent")
-	default:
-		p = q.problem(NoEvidence, next, "it has no evidence, and no landing covers it")
-	}
-	return []Problem{*p}
+	return Commit{}, false
 }

@@ -19,8 +19,12 @@ type Question struct {
 	Unfetched bool
 	// Unpublished means that the commit is the tip of a target that no remote has.
 	Unpublished bool
+	// Inherited is the branch that the target was cut from or renamed from. What landed there has landed here.
+	Inherited Branch
 
 	advice.Subject
+
+	beforeMergeOnly bool // leave out what was recorded once the commit was on the target
 }
 
 // PolicySource says whose rules judge a commit.
@@ -129,7 +133,7 @@ func (c *Case) records(object string, kind record.Kind) []record.Record {
 	for i := range all {
 		r := &all[i]
 		switch {
-		case r.Kind != kind || c.past && r.NotFor != "" && r.NotFor == c.Target:
+		case r.Kind != kind || c.leavesOut(r, c.past):
 		case !c.past || r.Tip == c.Tip || r.Tip == "" || !c.history.IsAncestor(c.Commit, r.Tip):
 			if kept == nil {
 				kept = all[i : i+1 : i+1] // usually the only one, so not copied

@@ -17,6 +17,7 @@ type Decision struct {
 	Tip       string       `json:"tip"`  // for a landed commit, the tip it landed on
 	Base      string       `json:"base"` // the merge base; empty for the empty tree
 	Landed    bool         `json:"landed"`
+	Late      bool         `json:"late,omitempty"` // it is about a run after the commit landed without the gate
 	Policy    PolicySource `json:"policy"`
 	Problems  []Problem    `json:"problems"`
 	Notices   []string     `json:"notices"`
@@ -64,80 +65,6 @@ func Decide(h History, q Question) (Decision, error) {
 	return finish(h, Open(h, q).decide())
 }
 
-// decideLanded judges a commit that is known to have landed by the rules of
-// its day: those of a tip that its records name and that is its ancestor.
-func decideLanded(h History, q Question) (Decision, error) {
-	records := h.Notes(q.Commit)[q.Commit].Records
-	var tips []string
-	for _, r := range records {
-		if r.Tip != q.Commit && r.Gating() && (r.NotFor == "" || r.NotFor != q.Target) {
-			tips = append(tips, r.Tip)
-		}
-	}
-	slices.Sort(tips)
-
-	var best Decision
-	tips = slices.Compact(tips)
-	for i := 0; i < len(tips); i++ {
-		tip := tips[i]
-		if tip != "" && !h.IsAncestor(tip, q.Commit) {
-			continue
-		}
-		then := q
-		then.Tip, then.Local = tip, tip
-		if q.Unpublished && tip != "" {
-			then.Base = record.Short(tip)
-		}
-		for _, earlier := range stackedOn(h, tip) {
-			if !slices.Contains(tips, earlier) {
-				tips = append(tips, earlier)
-			}
-		}
-		if d := open(h, then, true).decide(); best.Covers == nil || d.betterThan(best) {
-			best = d
-		}
-	}
-	if best.Covers == nil {
-		best = Decision{Commit: q.Commit, Target: q.Target, Policy: NoPolicy}
-		next := advice.AuditOrBranch
-		if q.Unpublished {
-			next = advice.UseBranchOrBase
-		}
-		best.Refuse(q.problem(BadRange, next,
-			"%s is already on %s, so the range is empty, and it has no review from before it landed", record.Short(q.Commit), q.Target))
-	}
-	best.Landed = true
-	if best.Mergeable && slices.ContainsFunc(records, func(r record.Record) bool {
-		return (r.Result == record.Fail || r.Result == record.ChangesRequired) && r.Tip != "" && r.Tip != best.Tip && h.IsAncestor(q.Commit, r.Tip)
-	}) {
-		best.Notices = append(best.Notices, "a test or review failed after this commit was merged; see git twoengines show "+record.Short(q.Commit))
-	}
-	return finish(h, best)
-}
-
-// stackedOn lists the tips that a commit's reviews name if it was only reviewed.
-// It is then no landing itself, and the one built on it brought it along.
-func stackedOn(h History, commit string) (tips []string) {
-	if commit == "" {
-		return nil
-	}
-	for _, r := range h.Notes(commit)[commit].Records {
-		if r.Kind == record.KindTest {
-			return nil
-		} else if r.Kind == record.KindReview && r.Tip != commit {
-			tips = append(tips, r.Tip)
-		}
-	}
-	return tips
-}
-
-func (d *Decision) betterThan(other Decision) bool {
-	if len(d.Problems) != len(other.Problems) {
-		return len(d.Problems) < len(other.Problems)
-	}
-	return len(d.Covers) > len(other.Covers)
-}
-
 func finish(h History, d Decision) (Decision, error) {
 	if err := h.Err(); err != nil {
 		return Decision{}, err
@@ -158,7 +85,7 @@ func orEmpty[T any](list []T) []T {
 func (c *Case) decide() Decision {
 	d := Decision{
 		Mergeable: true, Commit: c.Commit, Target: c.Target, Tip: c.Tip, Base: c.MergeBase(),
-		Policy: c.Source, Covers: c.Commits,
+		Policy: c.Source, Covers: c.Commits, Late: c.Late != "",
 	}
 	if p := c.RangeProblem(); p != nil {
 		d.Refuse(p)

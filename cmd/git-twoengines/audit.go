@@ -9,13 +9,13 @@ import (
 )
 
 type auditCmd struct {
-	Range []string `arg:"" predictor:"rev" help:"The commits, as for git log: origin/main..HEAD, v1.0..main."`
+	Range []string `arg:"" optional:"" predictor:"rev" help:"The commits, as for git log: origin/main..HEAD, v1.0..main (default: what has landed since the policy did)."`
 	intoFlag
 	jsonFlag
 }
 
 func (c *auditCmd) Run(ctx context.Context, ui *console.Console) error {
-	commits, err := audit.Open(ctx, ui, c.Into, c.Range)
+	commits, err := audit.OpenLanded(ctx, ui, c.Into, c.Range)
 	if err != nil {
 		return err
 	}

@@ -56,7 +56,8 @@ const (
 	Upgrade       Action = "upgrade git twoengines"
 	Show          Action = "{show}"
 	RemoveNote    Action = "remove it with git notes --ref=twoengines, here and on the remote, or start afresh on a new commit"
-	FetchEvidence Action = "git twoengines sync --fetch-only brings evidence that this clone lacks; a run after landing does not count"
+	FetchEvidence Action = "git twoengines sync --fetch-only brings evidence that this clone lacks"
+	AllowSquash   Action = "to let such commits count, land this in .twoengines.toml: [audit] squash = true"
 )
 
 // Ways onto a target that has moved on.

@@ -16,12 +16,17 @@ type Subject struct {
 	Rev    string // how to name the commit; empty if it is checked out
 	Into   string // how to name the target; empty if it is the usual one
 	Base   string // stands in for the landed tip of a target that no remote has
+
+	TargetRef string // how to name the landed tip, such as origin/main
+	Late      string // the range of a late run, which is the only way to make evidence on such a commit
 }
 
 // Command is the command line that runs verb on the subject.
 func (s Subject) Command(verb string) string {
 	line := "git twoengines " + verb
 	switch {
+	case s.Late != "" && (verb == "run" || verb == "test" || verb == "review"):
+		line = "git twoengines run --late " + display.ShellWord(s.Late)
 	case s.Rev == "":
 	case strings.HasPrefix(verb, "waive"), strings.HasPrefix(verb, "reply"): // their arguments are ids
 		line += " --rev " + display.ShellWord(s.Rev)

@@ -88,10 +88,16 @@ func Lines(text string) iter.Seq[string] {
 
 // FollowsTree reports whether the record is also stored on its tree, where
 // every commit with the same content finds it: a blocking finding on the code,
-// or a decision about a finding.
+// a decision about a finding, or the ACCEPT or review waiver that a squash leads back to.
 func (r Record) FollowsTree() bool {
 	return r.Finding != nil && r.Finding.Blocks && r.Finding.File != MessageFile ||
-		r.Waiver != nil && r.Waiver.Of != WaivePolicy && r.Waiver.Of != WaiveReview
+		r.Waiver != nil && r.Waiver.Of != WaivePolicy && r.Waiver.Of != WaiveReview ||
+		r.Tree != "" && r.Favourable() && r.StandsForReview()
+}
+
+// StandsForReview reports whether the record is a review's verdict, or a waiver in its place.
+func (r Record) StandsForReview() bool {
+	return r.Review != nil && r.Result != Withdrawn || r.Result == Waived && r.Waiver.Of == WaiveReview
 }
 
 // Favourable reports whether the record can only help a commit. Under a

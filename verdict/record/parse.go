@@ -103,7 +103,7 @@ func (r *Record) parseHead(body string) (rest string, err error) {
 
 // validate vouches for the ids, which go on to git's command line.
 func (r *Record) validate() error {
-	optional := append([]string{r.Base, r.Tip, r.Tree, ""}, r.WordsFrom...)
+	optional := append([]string{r.Base, r.Tip, r.UsualTip, r.Tree, ""}, r.WordsFrom...)
 	if r.Review != nil {
 		optional[3] = r.Review.Report
 	}

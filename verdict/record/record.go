@@ -46,6 +46,15 @@ type Record struct {
 	Commit   string   `json:"commit"`
 	Nonce    string   `json:"-"` // tells apart identical runs in one second, and salts the digest of the words
 
+	Target string `json:"target,omitempty"` // the branch it was made for
+	// UsualTip is the newest commit of the range that the usual target had, if it was made for another.
+	UsualTip string `json:"usual_tip,omitempty"`
+	// OnTarget means that the commit was already the tip of a target that no remote has.
+	OnTarget bool `json:"on_target,omitempty"`
+	// Late means that the commit had landed without the gate. Tip is then the commit before the range.
+	Late  bool   `json:"late,omitempty"`
+	Trees string `json:"-"` // digest of the trees of the range, by which a forge's rebase is known
+
 	// WordsFrom names the earlier commits whose words this record repeats. The
 	// words go only to a remote that has those commits too.
 	WordsFrom []string `json:"words_from,omitempty"`

@@ -34,6 +34,9 @@ func NewEntry(commit, subject string, j verdict.Judgement) Entry {
 		e.Landing = j.By.Commit
 	}
 	d := j.Own
+	if j.Cover == verdict.Squash && j.By.Covers[0].ID == commit {
+		d = j.By // the gated commit is not in the history, so its results would show nowhere else
+	}
 	if d == nil {
 		return e
 	}
@@ -68,6 +71,8 @@ func (e Entry) Standing() string {
 		return "covered by " + record.Short(e.Landing)
 	case verdict.ForgeMerge:
 		return "forge merge of " + record.Short(e.Landing)
+	case verdict.Squash:
+		return "squash of " + record.Short(e.Landing)
 	default:
 		return string(e.Cover)
 	}

@@ -21,6 +21,8 @@ type Range struct {
 	gate      *gate.Gate
 	name      string
 	selection git.Selection
+
+	sinceAdoption bool // nobody named the range, so an empty one is no mistake
 }
 
 // Open resolves the range, written as for git log; none means HEAD's history.
@@ -47,6 +49,9 @@ func Open(ctx context.Context, ui *console.Console, into string, revs []string) 
 	}
 	return s, nil
 }
+
+// Gate is the checked-out commit and the target that the range is set against.
+func (s *Range) Gate() *gate.Gate { return s.gate }
 
 // Close ends the range's git processes.
 func (s *Range) Close() { s.gate.Close() }

@@ -53,6 +53,9 @@ func (d RangeReport) Headline() string {
 		return fmt.Sprintf("%d of %s uncovered", n, display.Count(len(d.Commits), "commit"))
 	}
 	headline := display.Count(len(d.Commits), "commit") + " covered"
+	if slices.ContainsFunc(d.Commits, func(c CommitReport) bool { return c.Cover == verdict.Late }) {
+		headline += ", some late"
+	}
 	if slices.ContainsFunc(d.Commits, func(c CommitReport) bool { return len(c.Waivers) > 0 }) {
 		headline += ", with waivers"
 	}

@@ -47,6 +47,7 @@ type Gate struct {
 	question        verdict.Question
 	ref             string // the ref that names the commit, if any
 	notFor          string // a branch on whose history our records have no bearing
+	usualTip        string // the usual target's landed tip, if this is another target
 	landedElsewhere bool
 	isolate         bool // the policy leaves the user's work tree out
 }

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict"
@@ -36,11 +37,15 @@ func pin(ctx context.Context, g *Gate, refs []git.Ref) (err error) {
 				Next("Switch to one, or name it with --into")
 		}
 	}
+	if into == "" {
+		into = patternTarget(g.repo.Config, strings.TrimPrefix(g.ref, git.BranchRef("")))
+	}
 	if g.target, err = findTarget(ctx, g.repo, refs, into); err != nil {
 		return err
 	}
 	g.question = verdict.Question{Commit: commit, Tip: g.target.Tip(), Local: g.target.Local}
 	g.question.Target, g.question.Remote = g.target.Branch, g.target.Remote
+	g.question.TargetRef, g.question.Inherited = g.target.Name(), formerName(g.target, refs)
 	if commit != head.Commit {
 		g.question.Rev = req.Rev
 	}
@@ -63,12 +68,23 @@ func besideUsualTarget(ctx context.Context, g *Gate, refs []git.Ref, into string
 	if err != nil || usual != g.target {
 		g.question.Into = into
 	}
-	if commit := g.question.Commit; err == nil && usual.Branch != g.target.Branch && usual.Tip() != "" && commit != "" {
-		g.landedElsewhere = g.history.IsAncestor(commit, usual.Tip())
-		if g.landedElsewhere || g.target.Tip() == "" {
-			g.notFor = usual.Branch
-		}
+	if err != nil || usual.Branch == g.target.Branch || usual.Tip() == "" {
+		return
 	}
+	g.usualTip, g.question.Inherited = usual.Tip(), verdict.Branch{Name: usual.Branch, Tip: usual.Tip()}
+	g.landedElsewhere = g.Commit() != "" && g.history.IsAncestor(g.Commit(), usual.Tip())
+	if g.landedElsewhere || g.target.Tip() == "" {
+		g.notFor = usual.Branch
+	}
+}
+
+// formerName takes a master that is gone for the target under its earlier name.
+func formerName(target Target, refs []git.Ref) verdict.Branch {
+	const name = "master"
+	if git.FindRef(refs, git.BranchRef(name)).ID != "" || git.FindRef(refs, git.TrackingRef(target.Remote, name)).ID != "" {
+		return verdict.Branch{}
+	}
+	return verdict.Branch{Name: name, Tip: target.Tip()}
 }
 
 // withAssumedTip says where the landed history ends on a target that no remote has.

@@ -69,7 +69,8 @@ func (e *Entry) Add(ctx context.Context, r record.Record) (record.Record, error)
 	const nonceLength = 6
 	g := e.recorder.gate
 	r.Time, r.By, r.Nonce = time.Now(), e.by, strings.ToLower(rand.Text()[:nonceLength])
-	r.Commit, r.Tip, r.NotFor = cmp.Or(r.Commit, g.Commit()), g.question.Tip, g.notFor
+	r.Commit = cmp.Or(r.Commit, g.Commit())
+	stamp(g, &r)
 	sealed, err := record.Seal(r)
 	if err != nil {
 		return r, err

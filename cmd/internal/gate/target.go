@@ -20,6 +20,40 @@ type Target struct {
 // Tip is the landed tip, or "" if the target does not exist yet.
 func (t Target) Tip() string { return cmp.Or(t.Tracking, t.Local) }
 
+// Name is how a command names the landed tip.
+func (t Target) Name() string {
+	if t.Tracking == "" {
+		return t.Branch
+	}
+	return t.Remote + "/" + t.Branch
+}
+
+// TargetPatterns lists the values of twoengines.target that stand for many branches, such as release/*.
+func TargetPatterns(config git.Config) []string {
+	return slices.DeleteFunc(config.All("twoengines.target"), func(value string) bool { return !strings.Contains(value, "*") })
+}
+
+// patternTarget returns the branch, or the one it follows, if a target pattern matches that.
+func patternTarget(config git.Config, branch string) string {
+	upstream := strings.TrimPrefix(config.Get("branch."+branch+".merge"), git.BranchRef(""))
+	for _, name := range []string{branch, upstream} {
+		if git.MatchesBranch(TargetPatterns(config), name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// configuredTarget is the last twoengines.target that names one branch.
+func configuredTarget(config git.Config) string {
+	for _, value := range slices.Backward(config.All("twoengines.target")) {
+		if !strings.Contains(value, "*") {
+			return value
+		}
+	}
+	return ""
+}
+
 // usualTargets selects the refs that settle the target in most repositories,
 // so that they can be read before the configuration is known.
 func usualTargets() []string {
@@ -45,7 +79,8 @@ func findTarget(ctx context.Context, repo *git.Repo, refs []git.Ref, named strin
 			Local: git.FindRef(refs, git.BranchRef(branch)).ID, Tracking: git.FindRef(refs, git.TrackingRef(remote, branch)).ID,
 		}
 	}
-	if named = cmp.Or(named, config.Get("twoengines.target")); named == "" {
+	named = cmp.Or(named, configuredTarget(config))
+	if named == "" {
 		remote := config.RemoteOf("main")
 		if head := git.FindRef(refs, git.TrackingRef(remote, "HEAD")); head.Target != "" {
 			named = strings.TrimPrefix(head.Target, git.TrackingRef(remote, ""))

@@ -16,6 +16,10 @@ import (
 func Decision(p console.Printer, d verdict.Decision) {
 	commit, target := record.Short(d.Commit), display.Line(d.Target)
 	switch {
+	case d.Mergeable && d.Late:
+		p.Printf("%s %s landed on %s without the gate, and passed a %s run", p.Good("OK"), commit, target, p.Warn("late"))
+	case d.Late:
+		p.Printf("%s %s landed on %s without the gate, and has not passed a late run", p.Bad("REFUSED"), commit, target)
 	case d.Mergeable && d.Landed:
 		p.Printf("%s %s is on %s with the evidence it needed", p.Good("OK"), commit, target)
 	case d.Mergeable && d.Behind != nil:
@@ -170,6 +174,9 @@ func Records(p console.Printer, records []record.Record) {
 			p.Printf("  built  by %s", display.Line(r.Builder))
 		}
 		origin := r.Time.Format("2006-01-02 15:04 MST") + ", " + display.Line(r.By)
+		if r.Late {
+			origin += ", late"
+		}
 		if r.Signature != "" { // only the decision verifies it
 			origin += ", with signature " + record.Short(r.Signature)
 		}

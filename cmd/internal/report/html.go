@@ -45,7 +45,7 @@ func tone(word any) string {
 		return "good"
 	case record.Fail, record.ChangesRequired, verdict.Uncovered, audit.StillOpen, record.Blocker, "findings":
 		return "bad"
-	case record.Waived, record.Withdrawn, record.Revoked, audit.Waived, record.ShouldFix, "no verdict":
+	case verdict.Late, record.Waived, record.Withdrawn, record.Revoked, audit.Waived, record.ShouldFix, "no verdict":
 		return "warn"
 	default:
 		return "plain"

@@ -26,8 +26,10 @@ func Entry(p console.Printer, e audit.Entry) error {
 		column("gated", len("uncovered"), p.Good)
 	case verdict.ForgeMerge:
 		column("merge", len("uncovered"), plain)
-	case verdict.Covered:
-		column("covered", len("uncovered"), plain)
+	case verdict.Covered, verdict.Squash:
+		column(string(e.Cover), len("uncovered"), plain)
+	case verdict.Late:
+		column("late", len("uncovered"), p.Warn)
 	case verdict.Uncovered:
 		column("uncovered", 0, p.Bad)
 	}
