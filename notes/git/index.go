@@ -6,6 +6,8 @@ import (
 	"strings"
 )
 
+const gitlinkMode = "160000"
+
 // indexListing takes the output of `git ls-files -z -v --stage`. It keeps the
 // pieces as they come: joining megabytes would cost more than reading them.
 type indexListing struct {
@@ -16,7 +18,8 @@ type indexListing struct {
 func (l *indexListing) Write(p []byte) (int, error) {
 	end := bytes.LastIndexByte(p, 0) + 1
 	if end > 0 {
-		l.pieces, l.unfinished = append(l.pieces, l.unfinished+string(p[:end])), ""
+		l.pieces = append(l.pieces, l.unfinished+string(p[:end]))
+		l.unfinished = ""
 	}
 	l.unfinished += string(p[end:])
 	return len(p), nil
@@ -33,7 +36,7 @@ func (l *indexListing) entries() iter.Seq[indexEntry] {
 		for _, piece := range l.pieces {
 			for line := range strings.SplitSeq(piece, "\x00") {
 				head, name, ok := strings.Cut(line, "\t")
-				if ok && !yield(indexEntry{tag: head[0], submodule: strings.HasPrefix(head[2:], "160000"), name: name}) {
+				if ok && !yield(indexEntry{tag: head[0], submodule: strings.HasPrefix(head[2:], gitlinkMode), name: name}) {
 					return
 				}
 			}

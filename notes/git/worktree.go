@@ -24,6 +24,7 @@ const (
 	AssumeUnchanged DirtKind = "assume-unchanged"
 	StrayFiles      DirtKind = "files in an uninitialised submodule"
 	Rewritten       DirtKind = "written to"
+	Unseen          DirtKind = "changed, though git status misses it"
 )
 
 // Dirt is a path that keeps a work tree from being exactly its commit.
@@ -44,11 +45,13 @@ type Inspection struct {
 
 // index is the listing of a work tree or one of its submodules.
 type index struct {
+	site         site
 	root, prefix string
 	listing      *indexListing
 }
 
 type scanResult struct {
+	site    site
 	began   time.Time
 	status  string
 	listing *indexListing
@@ -58,18 +61,21 @@ type scanResult struct {
 // scan asks git for changes, overriding each setting that would hide one.
 // Submodules are scanned one by one, since these overrides do not reach them.
 func (s site) scan(ctx context.Context, overrides []string) scanResult {
-	result := scanResult{began: time.Now(), listing: &indexListing{}}
+	result := scanResult{site: s, began: time.Now(), listing: &indexListing{}}
 	config := append([]string{"core.fsmonitor=false", "core.trustctime=true", "core.checkStat=default"}, overrides...)
 	listed := make(chan error, 1)
 	go func() {
 		_, err := s.run(ctx, call{
 			args:   []string{"ls-files", "-z", "-v", "--stage", "--full-name", ":/"},
-			config: append([]string{"sparse.expectFilesOutsideOfPatterns=true"}, config...), stdout: result.listing, mode: proc.Brief,
+			config: append([]string{"sparse.expectFilesOutsideOfPatterns=true"}, config...),
+			stdout: result.listing, mode: proc.Brief,
 		})
 		listed <- err
 	}()
 	status := call{
-		args:   []string{"status", "--porcelain", "-z", "--untracked-files=all", "--ignore-submodules=dirty", "--no-renames", "--no-branch"},
+		args: []string{
+			"status", "--porcelain", "-z", "--untracked-files=all", "--ignore-submodules=dirty", "--no-renames", "--no-branch",
+		},
 		config: config, mode: proc.Brief,
 	}
 	changes, err := s.run(ctx, status)
@@ -93,7 +99,8 @@ func (r *Repo) Inspect(ctx context.Context) (Inspection, error) {
 		result = r.scan(ctx, overrides)
 	}
 	in, err := inspect(ctx, r.Root, result, overrides)
-	if lock := filepath.Join(r.GitDir, "index.lock"); len(in.Dirt) > 0 && exists(lock) {
+	lock := filepath.Join(r.GitDir, "index.lock")
+	if len(in.Dirt) > 0 && exists(lock) {
 		in.Lock = lock
 	}
 	return in, err
@@ -119,7 +126,7 @@ func (in *Inspection) add(ctx context.Context, root, prefix string, result scanR
 			note(Modified, entry[3:])
 		}
 	}
-	in.indexes = append(in.indexes, index{root: root, prefix: prefix, listing: result.listing})
+	in.indexes = append(in.indexes, index{site: result.site, root: root, prefix: prefix, listing: result.listing})
 	for entry := range result.listing.entries() {
 		if entry.tag == 'S' || entry.tag == 's' {
 			note(SkipWorktree, entry.name)
@@ -132,7 +139,8 @@ func (in *Inspection) add(ctx context.Context, root, prefix string, result scanR
 		}
 		dir := filepath.Join(root, entry.name)
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			if err := in.add(ctx, dir, path.Join(prefix, entry.name), elsewhere(dir).scan(ctx, overrides), overrides); err != nil {
+			inner := elsewhere(dir).scan(ctx, overrides)
+			if err := in.add(ctx, dir, path.Join(prefix, entry.name), inner, overrides); err != nil {
 				return err
 			}
 		} else if files, _ := os.ReadDir(dir); len(files) > 0 {
@@ -140,34 +148,6 @@ func (in *Inspection) add(ctx context.Context, root, prefix string, result scanR
 		}
 	}
 	return nil
-}
-
-// WrittenSince lists the tracked files that were written after the inspection
-// began. It catches an edit that was undone again, which git cannot see.
-func (in Inspection) WrittenSince() []Dirt {
-	var dirt []Dirt
-	for _, index := range in.indexes {
-		// Files come sorted, so a folder is opened once and no path is walked again.
-		var open *os.File
-		openName := "."
-		for entry := range index.listing.entries() {
-			dir, name := path.Split(entry.name)
-			if dir != openName {
-				_ = open.Close()
-				open, _ = os.Open(filepath.Join(index.root, dir)) // git status reports a folder that is gone
-				openName = dir
-			}
-			if entry.submodule || open == nil {
-				continue
-			}
-			// A time in the future is another machine's clock, not an edit.
-			if at, err := changeTime(open, name); err == nil && at.After(in.began) && !at.After(time.Now()) {
-				dirt = append(dirt, Dirt{Kind: Rewritten, Path: path.Join(index.prefix, entry.name)})
-			}
-		}
-		_ = open.Close()
-	}
-	return dirt
 }
 
 // fileSystemOverrides undoes core.fileMode=false and core.ignoreCase=true where

@@ -1,0 +1,108 @@
+package git
+
+import (
+	"context"
+	"iter"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"example.com/git-twoengines/runner/proc"
+)
+
+// Gitlink is a commit of another repository that a tree names.
+type Gitlink struct {
+	Path      string
+	Nested    bool // inside a submodule
+	Populated bool // its files are there
+	HasURL    bool // .gitmodules tells a clone where to get it
+	Optional  bool // .gitmodules says update = none, so a recursive clone leaves it out
+}
+
+// Gitlinks lists the gitlinks of the work tree and of its populated submodules.
+func (in Inspection) Gitlinks(ctx context.Context) ([]Gitlink, error) {
+	var links []Gitlink
+	for _, index := range in.indexes {
+		var modules map[string]Gitlink
+		for entry := range index.listing.entries() {
+			if !entry.submodule {
+				continue
+			}
+			if modules == nil {
+				var err error
+				if modules, err = index.readModules(ctx); err != nil {
+					return nil, err
+				}
+			}
+			link := modules[entry.name]
+			link.Path, link.Nested = path.Join(index.prefix, entry.name), index.prefix != ""
+			link.Populated = exists(filepath.Join(index.root, entry.name, ".git"))
+			links = append(links, link)
+		}
+	}
+	return links, nil
+}
+
+// readModules returns what .gitmodules says, by path.
+func (i index) readModules(ctx context.Context) (map[string]Gitlink, error) {
+	modules := map[string]Gitlink{}
+	file := filepath.Join(i.root, ".gitmodules")
+	if !exists(file) {
+		return modules, nil
+	}
+	out, err := i.site.ask(ctx, "config", "--file", file, "-z", "--list")
+	settings := map[string]string{}
+	for _, setting := range split(out, "\x00") {
+		key, value, _ := strings.Cut(setting, "\n")
+		settings[key] = value
+	}
+	for key, value := range settings {
+		if section, ok := strings.CutSuffix(key, ".path"); ok {
+			modules[value] = Gitlink{HasURL: settings[section+".url"] != "", Optional: settings[section+".update"] == "none"}
+		}
+	}
+	return modules, err
+}
+
+// Tracked yields the files of the work tree, without those of its submodules.
+func (in Inspection) Tracked() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for entry := range in.indexes[0].listing.entries() {
+			if !yield(entry.name) {
+				return
+			}
+		}
+	}
+}
+
+// Ignored lists what an ignore pattern matches in the work tree. A folder ends with a slash and is not opened.
+func (r *Repo) Ignored(ctx context.Context) ([]string, error) {
+	out, err := r.run(ctx, call{
+		args:   []string{"status", "--porcelain", "-z", "--ignored=matching", "--untracked-files=all", "--ignore-submodules=all"},
+		config: []string{"core.fsmonitor=false"}, env: []string{"GIT_OPTIONAL_LOCKS=0"}, mode: proc.Brief,
+	})
+	var ignored []string
+	for _, entry := range split(out, "\x00") {
+		if name, ok := strings.CutPrefix(entry, "!! "); ok {
+			ignored = append(ignored, name)
+		}
+	}
+	return ignored, err
+}
+
+// CodeMentions reports whether a file of the commit has one of the words, prose and git's own files aside.
+func (r *Repo) CodeMentions(ctx context.Context, commit string, words ...string) (bool, error) {
+	args := []string{"grep", "--quiet", "-I", "--fixed-strings", "--word-regexp", "--no-recurse-submodules"}
+	for _, word := range words {
+		args = append(args, "-e", word)
+	}
+	args = append(args, commit, "--", ":/")
+	for _, pattern := range []string{"*.md", "*.rst", "README*", ".gitmodules", ".gitignore", ".gitattributes"} {
+		args = append(args, ":(top,exclude,glob)**/"+pattern)
+	}
+	_, err := r.ask(ctx, args...)
+	if proc.Status(err) == 1 {
+		return false, nil
+	}
+	return err == nil, err
+}
