@@ -35,7 +35,7 @@ const (
 	NoPolicy     PolicySource = "none"
 	LandedPolicy PolicySource = "landed"
 	LocalPolicy  PolicySource = "local"
-	OwnPolicy    PolicySource = "own" // the commit's tests and checks, as nothing has landed yet
+	OwnPolicy    PolicySource = "own" // the range's tests and checks, as nothing has landed yet
 	WaivedPolicy PolicySource = "waived"
 )
 
@@ -69,7 +69,7 @@ func open(h History, q Question, past bool) *Case {
 		objects = append(objects, commit.ID, commit.Tree)
 	}
 	c.notes = h.Notes(objects...)
-	c.Policy, c.Source = c.choosePolicy()
+	c.Policy, c.Source = choosePolicy(c)
 	return c
 }
 
@@ -102,27 +102,6 @@ func (c *Case) RulesCommit() string {
 	default:
 		return c.Tip
 	}
-}
-
-func (c *Case) choosePolicy() (policy.File, PolicySource) {
-	landed := c.history.Policy(c.Tip)
-	file, source := landed, LandedPolicy
-	switch {
-	case c.waiverOf(record.WaivePolicy) != nil:
-		file, source = c.history.Policy(c.Commit), WaivedPolicy
-	case landed.Found:
-	// A local target that already holds the commit would let it set its own rules.
-	case c.Local != c.Tip && c.history.Policy(c.Local).Found && !c.history.IsAncestor(c.Commit, c.Local):
-		file, source = c.history.Policy(c.Local), LocalPolicy
-	default:
-		file, source = c.history.Policy(c.Commit), OwnPolicy
-		file.Review = policy.Review{}
-		if !file.Found {
-			source = NoPolicy
-		}
-	}
-	file.Signing = landed.Signing
-	return file, source
 }
 
 // records returns the records of one kind on a commit or tree. A landing is

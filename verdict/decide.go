@@ -24,11 +24,13 @@ type Decision struct {
 	// Behind says why the target cannot be fast-forwarded to the commit. By itself it is no reason for a no.
 	Behind *Problem `json:"behind,omitempty"`
 
-	Test     *record.Record  `json:"test"`
-	Checks   []record.Record `json:"checks"`
-	Reviews  []record.Record `json:"reviews"` // from the commit back to the merge base
-	Findings []Standing      `json:"findings"`
-	Waivers  []record.Record `json:"waivers"`
+	Test         *record.Record  `json:"test"` // the first of Suites, once all that are needed have passed
+	Suites       []record.Record `json:"suites"`
+	TestsSkipped bool            `json:"tests_skipped"` // the range changes only files that need no tests
+	Checks       []record.Record `json:"checks"`
+	Reviews      []record.Record `json:"reviews"` // from the commit back to the merge base
+	Findings     []Standing      `json:"findings"`
+	Waivers      []record.Record `json:"waivers"`
 
 	// Covers lists the commits that a yes vouches for.
 	Covers []Commit `json:"-"`
@@ -59,10 +61,15 @@ func (d *Decision) NeedsChange() bool {
 
 // Decide answers the question. An error is never a yes.
 func Decide(h History, q Question) (Decision, error) {
-	if len(h.Range(q.Tip, q.Commit).Commits) == 0 {
-		return decideLanded(h, q)
+	if len(h.Range(q.Tip, q.Commit).Commits) > 0 {
+		return finish(h, Open(h, q).decide())
 	}
-	return finish(h, Open(h, q).decide())
+	d, err := decideLanded(h, q)
+	if err != nil || !d.Mergeable || !q.Unpublished {
+		return d, err
+	}
+	d.refuseLaterFailures(Open(h, q))
+	return finish(h, d)
 }
 
 func finish(h History, d Decision) (Decision, error) {
@@ -72,6 +79,7 @@ func finish(h History, d Decision) (Decision, error) {
 	// Scripts should find lists, not null.
 	d.Problems, d.Notices, d.Findings = orEmpty(d.Problems), orEmpty(d.Notices), orEmpty(d.Findings)
 	d.Checks, d.Reviews, d.Waivers = orEmpty(d.Checks), orEmpty(d.Reviews), orEmpty(d.Waivers)
+	d.Suites = orEmpty(d.Suites)
 	return d, nil
 }
 
@@ -132,22 +140,6 @@ func (c *Case) unreadableProblem() *Problem {
 			"a line of the evidence cannot be read (%s)", lines[0].Why)
 	}
 	return nil
-}
-
-func (d *Decision) decideTests(c *Case) {
-	pass, p := c.Runs().Passed(Tests())
-	d.Refuse(p)
-	if pass == nil {
-		return
-	}
-	d.Test = pass
-	switch fell := c.Runs().countFell(*pass); {
-	case fell == "":
-	case c.Policy.Test.Ratchet && c.Source != WaivedPolicy:
-		d.Refuse(c.problem(FewerTests, advice.RestoreTests, "%s", fell))
-	default:
-		d.Notices = append(d.Notices, fell)
-	}
 }
 
 func (d *Decision) decideFindings(c *Case) {

@@ -1,31 +1,39 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"example.com/git-twoengines/verdict/advice"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
 )
 
-// Job is one command that must pass: the tests, or a named check.
+// Job is one command that must pass: a suite of tests, or a check.
 type Job struct {
 	Kind record.Kind
 	Name string
 }
 
 // Tests is the job of the test command.
-func Tests() Job { return Job{Kind: record.KindTest} }
+func Tests() Job { return SuiteJob("") }
+
+// SuiteJob is the job of a suite.
+func SuiteJob(name string) Job { return Job{Kind: record.KindTest, Name: name} }
 
 // CheckJob is the job of a named check.
 func CheckJob(name string) Job { return Job{Kind: record.KindCheck, Name: name} }
 
 func (j Job) String() string {
-	if j.Kind == record.KindTest {
-		return "the tests"
+	switch {
+	case j.Kind == record.KindCheck:
+		return "the check " + j.Name
+	case j.Name != "":
+		return "the suite " + j.Name
 	}
-	return "the check " + j.Name
+	return "the tests"
 }
 
 // Checks lists the checks that the policy asks of this range.
@@ -50,17 +58,19 @@ func (c *Case) Runs() Runs { return Runs{c} }
 
 // departure says how a run differs from what the policy asks of its job, or "".
 func (c Runs) departure(r record.Record) string {
-	if r.Kind == record.KindTest {
-		return c.Policy.Test.Departure(*r.Run)
-	}
-	builtIn, _ := c.Policy.Commits.Check()
-	for _, check := range append([]policy.Check{builtIn}, c.Policy.Checks...) {
-		if check.Name == r.Run.Name && record.DigestOf(check.Command) != r.Run.CommandID() {
-			return policy.Difference("command", r.Run.Command, r.Run.CommandID(), check.Command)
-		}
-	}
-	if r.Run.Name == policy.CommitsCheck && !c.atOrBeforeMergeBase(r.Base) {
+	partial := !c.atOrBeforeMergeBase(r.Base)
+	switch {
+	case partial && r.Kind == record.KindCheck && r.Run.Name == policy.CommitsCheck:
 		return "it covered only some of the commits"
+	case partial:
+		return "its TWOENGINES_BASE left out some of the commits"
+	case r.Kind == record.KindTest:
+		suite, _ := c.Policy.Suite(r.Run.Name)
+		return suite.Departure(*r.Run)
+	}
+	command := c.Policy.CheckCommand(r.Run.Name)
+	if command != "" && record.DigestOf(command) != r.Run.CommandID() {
+		return policy.Difference("command", r.Run.Command, r.Run.CommandID(), command)
 	}
 	return ""
 }
@@ -82,8 +92,16 @@ func (c Runs) supersedes(by, earlier record.Record) bool {
 
 func (c Runs) standingRuns(job Job) []record.Record {
 	return standing(c.runs(job), func(by, failure record.Record) bool {
-		return by.Result != record.Withdrawn && c.supersedes(by, failure) && c.trusted(by)
+		return by.Result != record.Withdrawn && c.supersedes(by, failure) && c.trusted(by) &&
+			(!failure.Run.Failures || c.reranTests(by, failure))
 	})
+}
+
+// reranTests reports whether a run shows that the tests which a runner reported as failing now pass.
+func (c Runs) reranTests(by, failure record.Record) bool {
+	suite, _ := c.Policy.Suite(by.Run.Name)
+	ofPolicy := suite.Command != "" && c.departure(by) == ""
+	return by.Result == record.Pass && (ofPolicy || by.Run.Repeats(*failure.Run))
 }
 
 // Replaced lists the ids that a finished run names as seen and superseded.
@@ -107,25 +125,16 @@ func (c Runs) Passes(job Job) []record.Record {
 
 // Passed returns the pass that counts for the job, or why there is none.
 func (c Runs) Passed(job Job) (*record.Record, *Problem) {
-	failed, missing, next := TestsFailed, NoTests, advice.Test
+	missing, next := NoTests, advice.Test
 	if job.Kind == record.KindCheck {
-		failed, missing, next = CheckFailed, NoCheck, advice.Run
-	} else if c.Policy.Test.Command == "" {
+		missing, next = NoCheck, advice.Run
+	} else if !c.Policy.NamesTests() {
 		next = advice.NameTest
 	}
-	runs := c.standingRuns(job)
-	if failure := latest(only(runs, func(r record.Record) bool { return r.Result == record.Fail })); failure != nil {
-		why := failure.Run.Why
-		if why == "" {
-			why = fmt.Sprintf("exit %d", failure.Run.Exit)
-		}
-		const notFound = 127
-		after := next.Fixing()
-		if failure.Run.Exit == notFound {
-			after = next.Installing()
-		}
-		return nil, c.problem(failed, after, "%s failed for %s (%s)", job, failure.By, why)
+	if failure := c.failure(job); failure != nil {
+		return nil, c.failed(job, *failure, next)
 	}
+	runs := c.standingRuns(job)
 	conforming := only(runs, func(r record.Record) bool { return c.departure(r) == "" })
 	if pass := latest(only(conforming, c.trusted)); pass != nil {
 		return pass, nil
@@ -141,22 +150,38 @@ func (c Runs) Passed(job Job) (*record.Record, *Problem) {
 	return nil, c.problem(missing, next, "no pass of %s is recorded", job)
 }
 
-// countFell says so if the pass ran fewer tests than the merge base's did.
-func (c Runs) countFell(pass record.Record) string {
-	base := c.MergeBase()
-	if base == "" {
-		return ""
+// failure returns a FAIL of the job that still stands, or nil. One with failing tests comes first.
+func (c Runs) failure(job Job) *record.Record {
+	failures := only(c.standingRuns(job), func(r record.Record) bool { return r.Result == record.Fail })
+	return cmp.Or(latest(only(failures, func(r record.Record) bool { return r.Run.Failures })), latest(failures))
+}
+
+func (c Runs) failed(job Job, failure record.Record, next advice.Action) *Problem {
+	code, run := TestsFailed, failure.Run
+	if job.Kind == record.KindCheck {
+		code = CheckFailed
 	}
-	before := 0
-	// Withdrawn passes count too: taking one away must not lower the bar.
-	for _, r := range c.history.Notes(base)[base].Records {
-		if r.Kind == record.KindTest && r.Result == record.Pass &&
-			r.Run.CommandID() == pass.Run.CommandID() && r.Run.CountREID() == pass.Run.CountREID() {
-			before = max(before, r.Run.Tests)
+	p := c.problem(code, next.Fixing(), "%s failed for %s (%s)", job, failure.By, cmp.Or(run.Why, fmt.Sprintf("exit %d", run.Exit)))
+	switch {
+	case c.Corrected(job):
+		p.Next = advice.Textf("%s\n%s", p.Next, advice.UseCorrectedPolicy.On(c.Subject))
+	case run.Failures && !c.Policy.NamesTests() && run.Command != "":
+		p.What += "; only a pass of the same command, with no fewer tests, replaces that"
+		p.Next = advice.Textf("%s --command %s", advice.Test.Fixing().On(c.Subject), display.ShellWord(run.Command))
+	}
+	return p
+}
+
+// Corrected reports whether the commit's own policy runs the job otherwise than the policy that judges it.
+func (c Runs) Corrected(job Job) bool {
+	own := c.history.Policy(c.Commit)
+	commands := func(p policy.Policy) [2]string {
+		if job.Kind == record.KindTest {
+			suite, _ := p.Suite(job.Name)
+			return [2]string{suite.Command, suite.Setup}
 		}
+		return [2]string{p.CheckCommand(job.Name), p.Test.Setup}
 	}
-	if pass.Run.Tests >= before {
-		return ""
-	}
-	return fmt.Sprintf("the test count fell from %d on %s to %d", before, record.Short(base), pass.Run.Tests)
+	old := commands(c.Policy.Policy)
+	return own.Err == nil && old[0] != "" && old != commands(own.Policy)
 }

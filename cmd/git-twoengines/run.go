@@ -8,6 +8,7 @@ import (
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/pipeline"
 	"example.com/git-twoengines/cmd/internal/report"
+	"example.com/git-twoengines/cmd/internal/reviewing"
 )
 
 type runCmd struct {
@@ -41,6 +42,7 @@ func (c *runCmd) runOptions() pipeline.Options {
 func runAndPrint(ctx context.Context, ui *console.Console, g *gate.Gate, format jsonFlag, opts pipeline.Options) error {
 	if !format.JSON {
 		opts.Finished = func(job pipeline.Job) { printJob(ui, job) }
+		opts.Reviewed = func(review reviewing.Result) { ui.Print(func() { report.Review(ui.Out, review) }) }
 	}
 	run, stepErr := pipeline.Run(ctx, g, opts)
 	return printRun(ui, format, run, stepErr)
@@ -53,16 +55,7 @@ func printRun(ui *console.Console, format jsonFlag, run pipeline.Result, stepErr
 	if stepErr != nil {
 		report.Error(ui.Err, stepErr)
 	}
-	err := format.print(ui, run, func() {
-		if run.Review != nil {
-			report.Review(ui.Out, *run.Review)
-			run.Decision.Findings = nil // just shown
-		}
-		report.Decision(ui.Out, run.Decision)
-		if run.Merge != nil {
-			report.Merge(ui.Out, *run.Merge)
-		}
-	})
+	err := format.print(ui, run, func() { report.RunEnd(ui.Out, run) })
 	switch {
 	case err != nil:
 		return err

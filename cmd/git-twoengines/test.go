@@ -11,6 +11,7 @@ import (
 
 type testCmd struct {
 	revArg
+	Suite []string `placeholder:"NAME" help:"Run these suites of the policy (default: those that the range needs)."`
 	testFlags
 	commitFlags
 	jsonFlag
@@ -22,17 +23,29 @@ func (c *testCmd) Run(ctx context.Context, ui *console.Console) error {
 		return err
 	}
 	defer g.Close()
-	job, err := pipeline.Test(ctx, g, pipeline.TestOptions(c.testFlags))
+	jobs, err := pipeline.Test(ctx, g, pipeline.TestOptions(c.testFlags), c.Suite)
 	if err != nil {
-		if job.Run != nil {
+		for _, job := range jobs {
+			if job.ID != "" {
+				report.Job(ui.Err, job)
+			}
 			report.Tail(ui.Err, job)
 		}
 		return err
 	}
-	if err := c.print(ui, job, func() { printJob(ui, job) }); err != nil || job.Passed() {
+	result := pipeline.SumUp(jobs)
+	err = c.print(ui, result, func() {
+		if result.Skipped {
+			report.TestsSkipped(ui.Out, "")
+		}
+		for _, job := range jobs {
+			printJob(ui, job)
+		}
+	})
+	if err != nil || result.Skipped || result.Passed() {
 		return err
 	}
-	return exitStatus(max(job.Run.Exit, int(exitNo)))
+	return exitStatus(max(result.Run.Exit, int(exitNo)))
 }
 
 func printJob(ui *console.Console, job pipeline.Job) {

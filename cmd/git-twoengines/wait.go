@@ -6,6 +6,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/background"
 	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/report"
 )
 
 type waitCmd struct {
@@ -26,6 +27,9 @@ func (c *waitCmd) Run(ctx context.Context, ui *console.Console) error {
 		if !c.JSON {
 			printJob(ui, job)
 		}
+	}
+	if result.Run.Review != nil && !c.JSON {
+		report.Review(ui.Out, *result.Run.Review)
 	}
 	return printRun(ui, c.jsonFlag, result.Run, result.Err())
 }

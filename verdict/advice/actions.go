@@ -9,7 +9,7 @@ const (
 	waivePolicy = "{waive policy --reason '<why>'}"
 )
 
-// Ways to make evidence. Fixing, Installing and Signing put a step before one.
+// Ways to make evidence. Fixing and Signing put a step before one.
 const (
 	Run        Action = "{run}"
 	Test       Action = "{test}"
@@ -23,10 +23,9 @@ const (
 // Fixing is the action after a test or check that failed.
 func (a Action) Fixing() Action { return "fix the code and commit, or try again: " + a }
 
-// Installing is the action after a command that was not found.
-func (a Action) Installing() Action {
-	return "the shell did not find a command; correct or install it, then: " + a
-}
+// UseCorrectedPolicy is for a command that fails on a commit that corrects it.
+const UseCorrectedPolicy Action = "this commit changes that command, but the old policy judges it; " +
+	"a person can let its own policy judge it: " + waivePolicy
 
 // Signing is the action after evidence that lacks a signature.
 func (a Action) Signing() Action { return signFirst + a }

@@ -70,6 +70,8 @@ func (t Test) Departure(run record.Run) string {
 		return Difference("count-re", run.CountRE, run.CountREID(), t.CountRE)
 	case counts && run.MinTests != t.Minimum():
 		return fmt.Sprintf("its min-tests is %d and the policy's is %d", run.MinTests, t.Minimum())
+	case run.Flaky && t.Retries == 0:
+		return "it passed only on a retry, and the policy allows none"
 	case t.Isolate && !run.Isolated:
 		return "it ran in place and the policy asks for a private checkout"
 	case run.Isolated && run.SetupID() != record.DigestOf(t.Setup):
@@ -93,6 +95,17 @@ type Check struct {
 	Paths   Patterns `toml:"paths"`
 	Fix     string   `toml:"fix"`
 	Timeout Duration `toml:"timeout"`
+}
+
+// CheckCommand is the command of the named check, or "" if there is none.
+func (p Policy) CheckCommand(name string) string {
+	builtIn, _ := p.Commits.Check()
+	for _, check := range append([]Check{builtIn}, p.Checks...) {
+		if check.Name == name {
+			return check.Command
+		}
+	}
+	return ""
 }
 
 // Review says what counts as a review.

@@ -37,6 +37,16 @@ func (p Policy) Suite(name string) (Suite, bool) {
 // NamesTests reports whether the policy says which commands are the tests.
 func (p Policy) NamesTests() bool { return p.Test.Command != "" || len(p.Suites) > 0 }
 
+// NamesJobs reports whether the policy names any test or check.
+func (p Policy) NamesJobs() bool {
+	return p.NamesTests() || len(p.Checks) > 0 || p.Commits != Commits{}
+}
+
+// Isolates reports whether every suite asks for a private checkout.
+func (p Policy) Isolates() bool {
+	return !slices.ContainsFunc(p.AllSuites(), func(suite Suite) bool { return !suite.Isolate })
+}
+
 // SuitesFor lists the suites that a change needs. It asks which files changed only if that matters.
 func (p Policy) SuitesFor(changed func() []string) []Suite {
 	all := p.AllSuites()
@@ -85,6 +95,15 @@ func (p Policy) validateSuites() error {
 		return fmt.Errorf("test.%w", err)
 	}
 	named := map[string]bool{}
+	results := map[string]bool{}
+	for _, suite := range p.AllSuites() {
+		for _, glob := range slices.Compact(slices.Sorted(slices.Values(suite.Results))) {
+			if results[glob] {
+				return fmt.Errorf("two suites have the results %q, so each would count the other's tests; give each its own", glob)
+			}
+			results[glob] = true
+		}
+	}
 	for i, suite := range p.Suites {
 		switch {
 		case suite.Name == "" || suite.Command == "":

@@ -7,6 +7,9 @@ import (
 	"example.com/git-twoengines/verdict/record"
 )
 
+// testsSkipped stands for the result of tests that the range did not need.
+const testsSkipped record.Result = "SKIP"
+
 // Entry is one commit's standing, in brief.
 type Entry struct {
 	Commit  string        `json:"commit"`
@@ -17,6 +20,7 @@ type Entry struct {
 
 	// What stands on the commit itself; empty if nothing counts.
 	Test    record.Result   `json:"test"`
+	Flaky   bool            `json:"flaky"`
 	Verdict record.Result   `json:"verdict"`
 	Engines []string        `json:"engines"`
 	Waivers []record.Record `json:"waivers"`
@@ -40,10 +44,14 @@ func NewEntry(commit, subject string, j verdict.Judgement) Entry {
 	if d == nil {
 		return e
 	}
-	if e.Waivers = d.Waivers; d.Test != nil {
+	e.Waivers, e.Flaky = d.Waivers, d.Flaky()
+	switch {
+	case d.Test != nil:
 		e.Test = record.Pass
-	} else if d.Has(verdict.TestsFailed) {
+	case d.Has(verdict.TestsFailed):
 		e.Test = record.Fail
+	case d.TestsSkipped:
+		e.Test = testsSkipped
 	}
 	for _, review := range d.Reviews {
 		e.Engines = append(e.Engines, review.Review.Engines...)

@@ -137,7 +137,7 @@ func next(g *gate.Gate, d verdict.Decision) string {
 
 func testCommandHint(g *gate.Gate) string {
 	c := verdict.Open(g.History(), g.Question())
-	if pass, _ := c.Runs().Passed(verdict.Tests()); pass == nil && c.Policy.Test.Command == "" && g.Repo().Config.Get("twoengines.command") == "" {
+	if pass, _ := c.Runs().Passed(verdict.Tests()); pass == nil && !c.Policy.NamesTests() && len(c.Runs().Suites()) > 0 && g.Repo().Config.Get("twoengines.command") == "" {
 		return " --command '<your test command>'"
 	}
 	return ""

@@ -57,7 +57,7 @@ func pin(ctx context.Context, g *Gate, refs []git.Ref) (err error) {
 		g.question = withAssumedTip(ctx, g)
 	}
 	g.question.Unfetched = g.question.Tip == "" && g.target.leftOut(g.repo.Config)
-	g.isolate = !req.Isolated && verdict.Open(g.history, g.question).Policy.Test.Isolate
+	g.isolate = !req.Isolated && verdict.Open(g.history, g.question).Policy.Isolates()
 	return g.history.Err()
 }
 

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 
 	"golang.org/x/sync/errgroup"
 
@@ -22,24 +23,29 @@ func runChecks(ctx context.Context, g *gate.Gate, c *verdict.Case, checks []poli
 		return nil, err
 	}
 	defer release()
-	if err := runSetup(ctx, g, w, c.Policy.Test); err != nil {
-		return nil, err
-	}
-	jobs, err := executeChecks(ctx, g, c, checks, w.Dir)
+	s, err := newSite(ctx, g, c, w.Dir)
 	if err != nil {
 		return nil, err
 	}
+	if err := s.runSetup(ctx, w, c.Policy.Test); err != nil {
+		return nil, withCorrection(g, verdict.CheckJob(checks[0].Name), err)
+	}
+	jobs, err := s.executeChecks(ctx, c, checks)
+	if err != nil {
+		return nil, err
+	}
+	jobs, missingErr := dropMissing(g, jobs)
 	for i := range jobs {
 		jobs[i].Run.Isolated = w.Private
 		jobs[i].Replaces = c.Runs().Replaced(jobs[i].Record)
 	}
 	if err := recordJobs(ctx, g, w, jobs); err != nil {
-		return nil, err
+		return nil, errors.Join(missingErr, err)
 	}
-	return jobs, nil
+	return jobs, missingErr
 }
 
-func executeChecks(ctx context.Context, g *gate.Gate, c *verdict.Case, checks []policy.Check, dir string) ([]Job, error) {
+func (s site) executeChecks(ctx context.Context, c *verdict.Case, checks []policy.Check) ([]Job, error) {
 	jobs := make([]Job, len(checks))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(checksAtOnce)
@@ -47,11 +53,14 @@ func executeChecks(ctx context.Context, g *gate.Gate, c *verdict.Case, checks []
 		r := record.Record{Kind: record.KindCheck, Run: &record.Run{Name: check.Name, Command: check.Command}}
 		group.Go(func() (err error) {
 			if check.Name == policy.CommitsCheck {
-				jobs[i], err = checkCommits(ctx, g, c, r)
+				jobs[i], err = checkCommits(ctx, s.gate, c, r)
 				return err
 			}
 			var summary diagnostic.Summary
-			jobs[i], err = execute(ctx, g, r, dir, check.Timeout, &summary)
+			jobs[i], err = s.execute(ctx, r, check.Command, check.Timeout, readBy(&summary))
+			if err == nil && !jobs[i].Passed() {
+				jobs[i].missing = missingProgram(jobs[i])
+			}
 			for _, file := range summary.Files() {
 				jobs[i].Files = append(jobs[i].Files, FileTally(file))
 			}

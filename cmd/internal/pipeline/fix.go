@@ -6,6 +6,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/workspace"
+	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/policy"
 )
@@ -14,12 +15,12 @@ import (
 var ErrFixed = errors.New("the fix commands changed files")
 
 // runFixes runs the checks' fix commands in the user's work tree, one after another.
-func runFixes(ctx context.Context, g *gate.Gate, checks []policy.Check) error {
+func (s site) runFixes(ctx context.Context, checks []policy.Check) error {
 	for _, check := range checks {
 		if check.Fix == "" {
 			continue
 		}
-		if err := runHelper(ctx, g, "the fix of "+check.Name, check.Fix, g.Repo().Root, check.Timeout); err != nil {
+		if err := s.runHelper(ctx, "the fix of "+check.Name, check.Fix, check.Timeout); err != nil {
 			return err
 		}
 	}
@@ -27,7 +28,7 @@ func runFixes(ctx context.Context, g *gate.Gate, checks []policy.Check) error {
 }
 
 // fixCommit runs the fix commands on a clean work tree, so that git diff shows just their work.
-func fixCommit(ctx context.Context, g *gate.Gate, checks []policy.Check) error {
+func fixCommit(ctx context.Context, g *gate.Gate, c *verdict.Case) error {
 	if !g.CheckedOut() {
 		return hint.Errorf("--fix rewrites your files, so it needs the commit checked out").
 			Next("Run it without --isolated or another rev")
@@ -35,7 +36,11 @@ func fixCommit(ctx context.Context, g *gate.Gate, checks []policy.Check) error {
 	if _, problem := workspace.Inspect(ctx, g.Repo()); problem != nil {
 		return problem
 	}
-	if err := runFixes(ctx, g, checks); err != nil {
+	s, err := newSite(ctx, g, c, g.Repo().Root)
+	if err != nil {
+		return err
+	}
+	if err := s.runFixes(ctx, c.Checks()); err != nil {
 		return err
 	}
 	after, err := g.Repo().Inspect(ctx)

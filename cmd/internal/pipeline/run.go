@@ -10,7 +10,6 @@ import (
 	"example.com/git-twoengines/cmd/internal/reviewing"
 	"example.com/git-twoengines/cmd/internal/workspace"
 	"example.com/git-twoengines/verdict"
-	"example.com/git-twoengines/verdict/policy"
 )
 
 // Options say how Run goes about its work.
@@ -25,6 +24,8 @@ type Options struct {
 
 	// Finished, if set, is told of each test or check as it ends.
 	Finished func(Job) `json:"-"`
+	// Reviewed, if set, is told of the review once it is recorded. Both may be called at the same time.
+	Reviewed func(reviewing.Result) `json:"-"`
 }
 
 // Result is what `run` did and where that leaves the commit.
@@ -33,16 +34,6 @@ type Result struct {
 	Jobs     []Job             `json:"jobs"` // what ran now; reused evidence is only in Decision
 	Review   *reviewing.Result `json:"review"`
 	Merge    *gate.Merge       `json:"merge,omitempty"`
-}
-
-// todo is what a commit still lacks.
-type todo struct {
-	checks []policy.Check
-	test   *testPlan
-	review *reviewing.Plan
-
-	inPlace *workspace.Workspace // the user's work tree; nil if it is left out
-	jobsAt  *workspace.Workspace // where the checks and tests run
 }
 
 // Run does only what the commit still lacks: the cheap checks, then the tests
@@ -73,7 +64,7 @@ func Run(ctx context.Context, g *gate.Gate, opts Options) (Result, error) {
 		}
 	}
 	if opts.Fix {
-		if err := fixCommit(ctx, g, c.Checks()); err != nil {
+		if err := fixCommit(ctx, g, c); err != nil {
 			return run, err
 		}
 	}
@@ -96,114 +87,108 @@ func Run(ctx context.Context, g *gate.Gate, opts Options) (Result, error) {
 // runMissing makes the evidence that is missing, and adds what it did to run.
 func runMissing(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options, run *Result) error {
 	d, err := verdict.Decide(g.History(), g.Question())
-	if err != nil || d.Mergeable || d.Landed || d.Has(verdict.BadRange, verdict.BadPolicy) {
+	if err != nil || d.Landed || d.Has(verdict.BadRange, verdict.BadPolicy) {
 		return err
 	}
-	w, err := g.InspectFirst(ctx)
+	if d.Mergeable && len(missingSuites(g, c, opts)) == 0 {
+		return nil
+	}
+	userTree, err := g.InspectFirst(ctx)
 	if err != nil {
 		return err
 	}
 	work, err := planSteps(ctx, g, c, d, opts)
-	if err != nil {
+	hasJobs := len(work.checks)+len(work.suites) > 0
+	if err != nil || !hasJobs && work.review == nil {
 		return err
-	}
-	if len(work.checks) == 0 && work.test == nil && work.review == nil {
-		return nil
 	}
 	if err := g.Recorder().Ready(ctx); err != nil {
 		return err
 	}
-	work.inPlace, work.jobsAt = w, w
-	if w == nil && (len(work.checks) > 0 || work.test != nil) {
-		if work.jobsAt, err = g.Workspace(ctx, true); err != nil {
+	w := userTree
+	if w == nil && hasJobs {
+		if w, err = g.Workspace(ctx, true); err != nil {
 			return err
 		}
-		defer work.jobsAt.Release()
+		defer w.Release()
 	}
-	finish := func(jobs ...Job) {
-		for _, job := range jobs {
-			if run.Jobs = append(run.Jobs, job); opts.Finished != nil {
-				opts.Finished(job)
-			}
-		}
+	tests, err := openBatches(ctx, g, c, work.suites, w)
+	defer tests.release()
+	if err != nil {
+		return err
 	}
+	steps := &steps{gate: g, opts: opts, result: run}
 	if len(work.checks) > 0 {
-		jobs, err := runChecks(ctx, g, c, work.checks, work.jobsAt)
-		if finish(jobs...); err != nil || slices.ContainsFunc(jobs, failed) {
+		jobs, err := runChecks(ctx, g, c, work.checks, w)
+		steps.finish(jobs)
+		if err != nil || slices.ContainsFunc(jobs, failed) {
 			return err
 		}
 	}
-	run.Review, err = testAndReview(ctx, g, work, opts.Serial, finish)
-	return err
+	return steps.testAndReview(ctx, tests, work.review, userTree)
 }
 
-// testAndReview runs both at once, unless serial. Tests that do not pass stop the review.
-func testAndReview(ctx context.Context, g *gate.Gate, work todo, serial bool, finish func(...Job)) (review *reviewing.Result, _ error) {
-	reviewCtx, cancelReview := context.WithCancelCause(ctx)
-	defer cancelReview(nil)
+// steps adds results to a run as they come.
+type steps struct {
+	gate   *gate.Gate
+	opts   Options
+	result *Result
+}
+
+// finish passes over the jobs of a void run.
+func (s *steps) finish(jobs []Job) {
+	for _, job := range jobs {
+		if job.ID == "" {
+			continue
+		}
+		s.result.Jobs = append(s.result.Jobs, job)
+		if s.opts.Finished != nil {
+			s.opts.Finished(job)
+		}
+	}
+}
+
+// Why a review is stopped.
+var (
+	errTestsFailed  = errors.New("the tests did not pass")
+	errNoTestResult = errors.New("the tests gave no result")
+)
+
+// testAndReview runs both at once, unless serial. Tests that cannot pass stop the review.
+func (s *steps) testAndReview(ctx context.Context, tests batches, plan *reviewing.Plan, userTree *workspace.Workspace) error {
+	reviewCtx, stopReview := context.WithCancelCause(ctx)
+	defer stopReview(nil)
 	var testErr error
-	testGate := g.Copy()
 	tested := make(chan struct{})
 	go func() {
 		defer close(tested)
-		if work.test == nil {
-			return
-		}
-		var job Job
-		job, testErr = runTest(ctx, testGate, work.test, work.jobsAt)
-		if testErr == nil {
-			finish(job)
-		}
-		if testErr != nil || !job.Passed() {
-			cancelReview(errTestsFailed)
-		}
+		var jobs []Job
+		jobs, testErr = tests.run(ctx, stopReview)
+		s.finish(jobs)
 	}()
-	if serial {
+	if s.opts.Serial {
 		<-tested
 	}
 	var reviewErr error
-	if work.review != nil && reviewCtx.Err() == nil {
-		var result reviewing.Result
-		if result, reviewErr = reviewing.Run(reviewCtx, g, work.review, work.inPlace, tested); reviewErr == nil {
-			review = &result
-		}
+	if plan != nil && reviewCtx.Err() == nil {
+		reviewErr = s.review(reviewCtx, plan, userTree, tested)
 	}
 	<-tested
-	if reviewErr != nil && !errors.Is(reviewErr, gate.ErrUnrecorded) && errors.Is(context.Cause(reviewCtx), errTestsFailed) {
-		g.Console().Notef("review: stopped, because %v", errTestsFailed)
+	if reviewErr != nil && !errors.Is(reviewErr, gate.ErrUnrecorded) && reviewCtx.Err() != nil && ctx.Err() == nil {
+		s.gate.Console().Notef("review: stopped, because %v", context.Cause(reviewCtx))
 		reviewErr = nil
 	}
-	return review, errors.Join(testErr, reviewErr)
+	return errors.Join(testErr, reviewErr)
 }
 
-var errTestsFailed = errors.New("the tests did not pass")
-
-// planSteps settles every missing step before the first one starts, so that a bad
-// setting is refused before time or money is spent.
-func planSteps(ctx context.Context, g *gate.Gate, c *verdict.Case, d verdict.Decision, opts Options) (work todo, err error) {
-	for _, check := range c.Checks() {
-		if pass, _ := c.Runs().Passed(verdict.CheckJob(check.Name)); pass == nil && !opts.SkipChecks {
-			work.checks = append(work.checks, check)
-		}
+func (s *steps) review(ctx context.Context, plan *reviewing.Plan, userTree *workspace.Workspace, tested <-chan struct{}) error {
+	review, err := reviewing.Run(ctx, s.gate, plan, userTree, tested)
+	if err != nil {
+		return err
 	}
-	damaged := len(c.Damaged()) > 0
-	if d.Has(verdict.NewerEvidence) || d.Has(verdict.Unreadable) && !damaged {
-		return todo{}, nil // nothing we record would help
+	s.result.Review = &review
+	if s.opts.Reviewed != nil {
+		s.opts.Reviewed(review)
 	}
-	var testErr error // reported together with the review's, to spare a round of refusals
-	if (d.Test == nil || damaged) && !opts.SkipTests {
-		if c, err = withdrawPass(ctx, g); err != nil {
-			return work, err
-		}
-		work.test, testErr = planTest(g, c, opts.Test)
-	}
-	// No review can clear a finding on unchanged content, so none is paid for.
-	if opts.SkipReview || !d.Has(verdict.NoReview, verdict.NotCovered, verdict.Unreadable) || d.Has(verdict.OpenFindings) {
-		return work, testErr
-	}
-	if c, err = reviewing.WithdrawAccept(ctx, g, opts.Review); err != nil {
-		return work, err
-	}
-	work.review, err = reviewing.Prepare(ctx, g, c, opts.Review, c.Coverage().NearestAccepted())
-	return work, errors.Join(testErr, err)
+	return nil
 }

@@ -1,132 +1,155 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strconv"
+	"slices"
 	"strings"
+	"sync"
 
 	"example.com/git-twoengines/cmd/internal/gate"
-	"example.com/git-twoengines/cmd/internal/settings"
-	"example.com/git-twoengines/cmd/internal/workspace"
-	"example.com/git-twoengines/runner/testcount"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/policy"
-	"example.com/git-twoengines/verdict/record"
 )
 
-// TestOptions override the policy. They are text because even a bad number is
-// refused only after the earlier pass is withdrawn.
-type TestOptions struct {
-	Command, CountRE, MinTests string
-}
-
-// testPlan is a test run that is ready to start.
-type testPlan struct {
-	record  record.Record
-	rules   policy.Test
-	counter *testcount.Counter
-}
-
-// Test runs the tests on the commit and records the result.
-func Test(ctx context.Context, g *gate.Gate, opts TestOptions) (Job, error) {
-	c, err := withdrawPass(ctx, g)
-	if err != nil {
-		return Job{}, err
-	}
-	plan, err := planTest(g, c, opts)
-	if err != nil {
-		return Job{}, err
-	}
-	if err := g.Recorder().Ready(ctx); err != nil {
-		return Job{}, err
-	}
-	w, err := g.Workspace(ctx, plan.record.Run.Isolated)
-	if err != nil {
-		return Job{}, err
-	}
-	defer w.Release()
-	return runTest(ctx, g, plan, w)
-}
-
-func withdrawPass(ctx context.Context, g *gate.Gate) (*verdict.Case, error) {
-	return g.Recorder().Withdraw(ctx, record.Record{Kind: record.KindTest, Run: &record.Run{}},
-		func(c *verdict.Case) []record.Record { return c.Runs().Passes(verdict.Tests()) })
-}
-
-func planTest(g *gate.Gate, c *verdict.Case, opts TestOptions) (*testPlan, error) {
-	if problem := c.PolicyProblem(); problem != nil {
-		return nil, problem
-	}
-	rules := c.Policy.Test
-	run := record.Run{
-		Command: strings.TrimSpace(cmp.Or(opts.Command, rules.Command)), CountRE: cmp.Or(opts.CountRE, rules.CountRE),
-		MinTests: rules.Minimum(), Isolated: rules.Isolate || !g.InPlace(),
-	}
-	minimum := opts.MinTests
-	if rules.Command == "" { // personal settings would only make a pass that does not count
-		run.Command, run.CountRE = settings.Get(g.Repo().Config, run.Command, "command"), settings.Get(g.Repo().Config, run.CountRE, "count-re")
-		minimum = settings.Get(g.Repo().Config, minimum, "min-tests")
-	}
-	if run.Command == "" {
-		return nil, hint.Errorf("no test command is set").
-			Next("Pass --command 'make test' (or GATE_CMD), or commit it as test.command in %s, which git twoengines init starts for you", policy.FileName)
-	}
-	if minimum != "" {
-		var err error
-		if run.MinTests, err = strconv.Atoi(strings.TrimSpace(minimum)); err != nil {
-			return nil, fmt.Errorf("--min-tests (GATE_MIN_TESTS) is %q; give a whole number, or 0 to switch the count check off", minimum)
-		}
-	}
-	if run.Isolated {
-		run.Setup = rules.Setup
-	}
-	counter, err := testcount.New(testcount.Settings{CountRE: run.CountRE, MinTests: run.MinTests})
+// Test runs the named suites, or else those that the range needs, and records
+// the results. Beside an error it returns the jobs that ended: those without an ID are void.
+func Test(ctx context.Context, g *gate.Gate, opts TestOptions, names []string) ([]Job, error) {
+	c, err := g.Case()
 	if err != nil {
 		return nil, err
 	}
-	if departure := rules.Departure(run); departure != "" {
-		g.Console().Notef("warning: this run will be recorded but will not count: %s", departure)
+	suites, err := chooseSuites(c, names)
+	if err != nil || len(suites) == 0 {
+		return nil, errors.Join(err, g.History().Err())
 	}
-	g.Recorder().WarnUnlessSigning()
-	plan := &testPlan{record: record.Record{Kind: record.KindTest, Run: &run}, rules: rules, counter: counter}
-	plan.record.Replaces = c.Runs().Replaced(plan.record)
-	return plan, g.History().Err()
+	plans := draftSuites(g, suites, opts)
+	if err := withdrawPasses(ctx, g, plans); err != nil {
+		return nil, err
+	}
+	if err := settleSuites(g, plans); err != nil {
+		return nil, err
+	}
+	if err := g.Recorder().Ready(ctx); err != nil {
+		return nil, err
+	}
+	w, err := g.Workspace(ctx, !slices.ContainsFunc(plans, inPlace))
+	if err != nil {
+		return nil, err
+	}
+	defer w.Release()
+	batches, err := openBatches(ctx, g, c, plans, w)
+	defer batches.release()
+	if err != nil {
+		return nil, err
+	}
+	return batches.run(ctx, func(error) {})
 }
 
-// runTest returns the job even when the run is void, so that its output can be shown.
-func runTest(ctx context.Context, g *gate.Gate, plan *testPlan, w *workspace.Workspace) (Job, error) {
-	release, err := holdWorkTree(ctx, g, w)
+// TestResult is what Test did. It starts with the first job that failed, or else with the first.
+type TestResult struct {
+	*Job
+	Suites  []Job `json:"suites"`
+	Skipped bool  `json:"tests_skipped"`
+}
+
+// SumUp gives the result of the jobs that Test returned.
+func SumUp(jobs []Job) TestResult {
+	if len(jobs) == 0 {
+		return TestResult{Suites: []Job{}, Skipped: true}
+	}
+	return TestResult{Job: &jobs[max(0, slices.IndexFunc(jobs, failed))], Suites: jobs}
+}
+
+func neededSuites(c *verdict.Case) []policy.Suite {
+	if len(c.Damaged()) > 0 { // the lost line may have been a FAIL of any of them
+		return c.Policy.AllSuites()
+	}
+	return c.Runs().Suites()
+}
+
+func chooseSuites(c *verdict.Case, names []string) ([]policy.Suite, error) {
+	if len(names) == 0 {
+		return neededSuites(c), nil
+	}
+	var known []string
+	for _, suite := range c.Policy.Suites {
+		known = append(known, suite.Name)
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, hint.Errorf("the policy has no suite %q", name).
+				Next("Leave out --suite, or name a [[suite]] of %s: %s", policy.FileName, strings.Join(known, ", "))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(c.Policy.Suites), func(suite policy.Suite) bool {
+		return !slices.Contains(names, suite.Name)
+	}), nil
+}
+
+// run runs every suite at once. It calls stop as soon as one of them cannot pass.
+func (all batches) run(ctx context.Context, stop func(cause error)) ([]Job, error) {
+	jobs, errs := make([][]Job, len(all)), make([]error, len(all))
+	var group sync.WaitGroup
+	for i, b := range all {
+		group.Go(func() {
+			jobs[i], errs[i] = b.run(ctx, stop)
+			if errs[i] != nil {
+				stop(errNoTestResult)
+			}
+		})
+	}
+	group.Wait()
+	return slices.Concat(jobs...), errors.Join(errs...)
+}
+
+// run records the suites together: until the last one ends, its files would make the others void.
+func (b batch) run(ctx context.Context, stop func(cause error)) ([]Job, error) {
+	release, err := holdWorkTree(ctx, b.gate, b.workspace)
 	if err != nil {
-		return Job{}, err
+		return nil, err
 	}
 	defer release()
-	if err := runSetup(ctx, g, w, plan.rules); err != nil {
-		return Job{}, err
+	for _, plan := range b.plans {
+		if err := b.runSetup(ctx, b.workspace, plan.suite.Test); err != nil {
+			return nil, withCorrection(b.gate, plan.job(), err)
+		}
 	}
-	finished, err := executeTest(ctx, g, plan, w.Dir)
-	if err != nil {
-		return finished, err
+	jobs, runErr := b.runSuites(ctx, b.plans, stop)
+	if ctx.Err() != nil {
+		return nil, errors.Join(runErr, context.Cause(ctx))
 	}
-	jobs := []Job{finished}
-	if err = recordJobs(ctx, g, w, jobs); errors.Is(err, gate.ErrUnrecorded) {
-		return Job{}, err // the error holds it
+	b.explainFailures(jobs)
+	if len(b.without) == 0 {
+		var missingErr error
+		jobs, missingErr = dropMissing(b.gate, jobs)
+		runErr = errors.Join(runErr, missingErr)
 	}
-	return jobs[0], err
+	err = recordJobs(ctx, b.gate, b.workspace, jobs)
+	if errors.Is(err, gate.ErrUnrecorded) {
+		jobs = nil // the error holds them
+	}
+	return jobs, errors.Join(runErr, err)
 }
 
-func executeTest(ctx context.Context, g *gate.Gate, plan *testPlan, dir string) (Job, error) {
-	finished, err := execute(ctx, g, plan.record, dir, plan.rules.Timeout, plan.counter)
-	if err != nil {
-		return finished, err
+// runSuites returns the jobs that ended.
+func (s site) runSuites(ctx context.Context, plans []suitePlan, stop func(cause error)) ([]Job, error) {
+	jobs, errs := make([]Job, len(plans)), make([]error, len(plans))
+	var group sync.WaitGroup
+	for i, plan := range plans {
+		if len(plans) > 1 {
+			plan.counting.Owns = reportsOf(plan, plans)
+		}
+		group.Go(func() {
+			jobs[i], errs[i] = s.runSuite(ctx, plan)
+			if errs[i] != nil || jobs[i].missing != "" {
+				stop(errNoTestResult)
+			} else if !jobs[i].Passed() {
+				stop(errTestsFailed)
+			}
+		})
 	}
-	count := plan.counter.Finish()
-	finished.Run.Tests = count.Tests
-	if finished.Passed() && count.Refusal != "" {
-		finished.Result, finished.Run.Why = record.Fail, count.Refusal
-	}
-	return finished, nil
+	group.Wait()
+	return slices.DeleteFunc(jobs, func(job Job) bool { return job.Run == nil }), errors.Join(errs...)
 }

@@ -14,27 +14,28 @@ func RunUnrecorded(ctx context.Context, g *gate.Gate, opts Options) ([]Job, erro
 	if err != nil {
 		return nil, err
 	}
+	s, err := newSite(ctx, g, c, g.Repo().Root)
+	if err != nil {
+		return nil, err
+	}
 	if opts.Fix {
-		if err := runFixes(ctx, g, c.Policy.Checks); err != nil {
+		if err := s.runFixes(ctx, c.Policy.Checks); err != nil {
 			return nil, err
 		}
 	}
 	var jobs []Job
 	if !opts.SkipChecks {
-		if jobs, err = executeChecks(ctx, g, c, c.Policy.Checks, g.Repo().Root); err != nil {
+		if jobs, err = s.executeChecks(ctx, c, c.Policy.Checks); err != nil {
 			return nil, err
 		}
 	}
 	if opts.SkipTests || slices.ContainsFunc(jobs, failed) {
 		return jobs, nil
 	}
-	plan, err := planTest(g, c, opts.Test)
-	if err != nil {
+	plans := draftSuites(g, c.Policy.AllSuites(), opts.Test)
+	if err := settleSuites(g, plans); err != nil {
 		return jobs, err
 	}
-	tests, err := executeTest(ctx, g, plan, g.Repo().Root)
-	if err != nil {
-		return jobs, err
-	}
-	return append(jobs, tests), nil
+	tests, err := s.runSuites(ctx, plans, func(error) {})
+	return append(jobs, tests...), err
 }

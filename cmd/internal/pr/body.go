@@ -55,8 +55,14 @@ func evidence(d verdict.Decision) string {
 
 // describe is the one line of the commit status.
 func describe(d verdict.Decision) string {
-	if len(d.Waivers) > 0 {
-		return "Tests passed; may merge with " + display.Count(len(d.Waivers), "waiver")
+	tests := "Tests passed"
+	if d.TestsSkipped {
+		tests = "No tests were needed"
+	} else if d.Flaky() {
+		tests += " on a retry (flaky)"
 	}
-	return "Tests passed and the review accepted"
+	if len(d.Waivers) > 0 {
+		return tests + "; may merge with " + display.Count(len(d.Waivers), "waiver")
+	}
+	return tests + " and the review accepted"
 }

@@ -32,8 +32,11 @@ func Decision(p console.Printer, d verdict.Decision) {
 	for _, check := range d.Checks {
 		p.Printf("  %s", runLine(p, check))
 	}
-	if d.Test != nil {
-		p.Printf("  %s", runLine(p, *d.Test))
+	for _, pass := range d.Suites {
+		p.Printf("  %s", runLine(p, pass))
+	}
+	if d.TestsSkipped {
+		TestsSkipped(p, "  ")
 	}
 	open := verdict.OpenOnly(d.Findings)
 	for _, review := range d.Reviews {
@@ -76,9 +79,13 @@ func runLine(p console.Printer, r record.Record) string {
 		return fmt.Sprintf("%-6s %s %s", r.Kind, resultWord(p, r), what)
 	case r.Kind == record.KindCheck:
 	case r.Run.Tests > 0:
-		what = display.Count(r.Run.Tests, "test")
+		what += ", " + display.Count(r.Run.Tests, "test")
 	default:
-		what = "uncounted"
+		what += ", uncounted"
+	}
+	what = strings.TrimPrefix(what, ", ")
+	if r.Run.Flaky {
+		what += ", " + p.Warn("flaky")
 	}
 	if r.Run.Exit != 0 {
 		what += fmt.Sprintf(", exit %d", r.Run.Exit)

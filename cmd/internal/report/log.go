@@ -40,6 +40,9 @@ func Entry(p console.Printer, e audit.Entry) error {
 	result(e.Test, len("PASS"))
 	result(e.Verdict, len("CHANGES"))
 	column(display.Line(cmp.Or(strings.Join(e.Engines, "+"), "-")), len("claude"), plain)
+	if e.Flaky {
+		column("[flaky]", 0, p.Warn)
+	}
 	if len(e.Waivers) > 0 {
 		var waived []string
 		for _, waiver := range e.Waivers {

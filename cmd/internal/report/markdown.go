@@ -44,6 +44,9 @@ func (m *markdown) commit(c audit.CommitReport) {
 	if c.Test != "" {
 		badges = append(badges, "tests "+string(c.Test))
 	}
+	if c.Flaky {
+		badges = append(badges, "flaky")
+	}
 	if c.Verdict != "" {
 		badges = append(badges, "review "+string(c.Verdict))
 	}

@@ -28,9 +28,10 @@ type workTree interface {
 type Workspace struct {
 	Dir      string
 	Private  bool
-	Prepared bool // the policy's setup command has run here
+	Prepared []string // the setup commands that have run here
 	Release  func()
 
+	repo   *git.Repo
 	commit string
 	tree   workTree
 	before git.Inspection
@@ -38,7 +39,7 @@ type Workspace struct {
 
 // Open returns the user's work tree or a private checkout of the commit. Call Release when done.
 func Open(ctx context.Context, repo *git.Repo, commit string, private bool) (*Workspace, error) {
-	w := &Workspace{Dir: repo.Root, commit: commit, tree: repo, Private: private, Release: func() {}}
+	w := &Workspace{Dir: repo.Root, repo: repo, commit: commit, tree: repo, Private: private, Release: func() {}}
 	if private {
 		own, err := checkout.Open(ctx, repo, commit)
 		if err != nil {
@@ -48,6 +49,9 @@ func Open(ctx context.Context, repo *git.Repo, commit string, private bool) (*Wo
 	}
 	var problem *verdict.Problem
 	w.before, problem = Inspect(ctx, w.tree)
+	if problem == nil && !private {
+		return w, w.refuseUnseenEdits(ctx)
+	}
 	if problem == nil {
 		return w, nil
 	}
@@ -57,6 +61,19 @@ func Open(ctx context.Context, repo *git.Repo, commit string, private bool) (*Wo
 		problem.Next = advice.Textf("git add --renormalize . may be due; commit the result")
 	}
 	return nil, problem
+}
+
+// refuseUnseenEdits is left out of check: it costs as much as git status, and only a run reads the files.
+func (w *Workspace) refuseUnseenEdits(ctx context.Context) error {
+	dirt, err := w.before.UnseenEdits(ctx)
+	if err != nil || len(dirt) == 0 {
+		return err
+	}
+	return &verdict.Problem{
+		Code: verdict.Dirty, What: "the files are not exactly the commit (" + DescribeDirt(dirt) + ")",
+		Next: advice.Textf("touch the files so that git sees the changes, then commit or remove them\n" +
+			"or leave them out of it with --isolated"),
+	}
 }
 
 // errVoid marks a run whose files were not the commit's throughout.

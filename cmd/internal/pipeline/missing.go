@@ -1,0 +1,77 @@
+package pipeline
+
+import (
+	"errors"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/advice"
+	"example.com/git-twoengines/verdict/hint"
+	"example.com/git-twoengines/verdict/policy"
+)
+
+// How a shell or make, and how a launcher, says that it did not find a program. Group 1 is its name.
+var (
+	shellLacks = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^.*: ['‘]?([^\s:'‘’]+)['’]?: (?:[Cc]ommand not found|not found|No such file or directory)$`)
+	})
+	launcherLacks = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("(?m)^(?:\\S*python[\\d.]*(?:\\.exe)?: No module named|error: no such command:|" +
+			"error: Failed to spawn:|bundler: command not found:) `?([^\\s`]+)")
+	})
+)
+
+// missingProgram names the program that a job's command did not find, or gives "".
+func missingProgram(job Job) string {
+	const notFound = 127
+	pattern, text := shellLacks(), job.Tail
+	switch {
+	case job.Run.Exit == notFound, job.Run.Exit != 0 && strings.HasSuffix(text, "] Error 127"):
+	case job.Run.Exit != 0:
+		pattern = launcherLacks()
+	case strings.HasSuffix(text, ": command not found"): // the last word, with its exit status hidden
+	default:
+		return ""
+	}
+	matches := pattern.FindAllStringSubmatch(text, -1)
+	if len(matches) == 0 {
+		return ""
+	}
+	return matches[len(matches)-1][1]
+}
+
+// dropMissing turns the jobs that lacked a program into errors: they say nothing
+// about the code, unless the range itself removed that program.
+func dropMissing(g *gate.Gate, jobs []Job) ([]Job, error) {
+	var errs []error
+	jobs = slices.DeleteFunc(jobs, func(job Job) bool {
+		if job.missing == "" {
+			return false
+		}
+		c := verdict.Open(g.History(), g.Question())
+		if !job.Passed() && slices.Contains(changedPaths(g, c), path.Clean(job.missing)) {
+			return false
+		}
+		which := verdict.Job{Kind: job.Kind, Name: job.Run.Name}
+		err := hint.Errorf("%s could not run: %q is not installed, or not on PATH", which, job.missing).
+			Next("Install it. A private checkout has no ignored files: there, test.setup in %s must install it\nfull log: %s",
+				policy.FileName, job.Log)
+		errs = append(errs, withCorrection(g, which, err))
+		return true
+	})
+	return jobs, errors.Join(errs...)
+}
+
+// withCorrection adds the way out for a job that cannot run as the old policy has it.
+func withCorrection(g *gate.Gate, job verdict.Job, err error) error {
+	c := verdict.Open(g.History(), g.Question())
+	if !c.Runs().Corrected(job) {
+		return err
+	}
+	return hint.For(err).Next("%s", advice.UseCorrectedPolicy.On(c.Subject))
+}
