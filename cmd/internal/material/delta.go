@@ -89,8 +89,8 @@ func (d *delta) add(ctx context.Context, work Accepted) error {
 	for _, c := range changes {
 		d.context.AcceptedFiles = append(d.context.AcceptedFiles, c.Path)
 		from := c.OldPath
-		// To delete or rename a file that the base has renamed is a conflict.
-		edited := c.Path == from && c.Old.ID != "" && c.New.ID != ""
+		// Only an edit follows a file that the base has renamed. Anything else is a conflict.
+		edited := c.Path == from && c.Old.IsFile() && c.New.IsFile()
 		renamed, ok := d.renames[work.Base][from]
 		if ok && (edited || renamed == c.Path) && d.current(from).ID == "" {
 			from = renamed

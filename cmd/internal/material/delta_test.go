@@ -99,7 +99,12 @@ func (e *editor) editText(text string) string {
 func TestAcceptedPlusDeltaIsTheNewWork(t *testing.T) {
 	r := newRepo(t, policy.Review{})
 	var conflicts, empty int
+	// In these the two sides rename one file differently, or one renames it and the other makes it a link.
+	tried := []uint64{87, 155, 238, 383}
 	for seed := range uint64(*seeds) {
+		tried = append(tried, seed)
+	}
+	for _, seed := range tried {
 		e := &editor{Rand: rand.New(rand.NewPCG(seed, 17)), idLength: r.reader.repo.IDLength()}
 		old := tree{
 			"a": e.text(20), "b c": e.text(20), "dir/é": e.text(20), "dir/keep": e.text(20),

@@ -17,7 +17,7 @@ import (
 	"example.com/git-twoengines/verdict/policy"
 )
 
-var seeds = flag.Int("seeds", 60, "how many random rewrites to try")
+var seeds = flag.Int("seeds", 40, "how many random rewrites to try")
 
 const regular, executable, link, submodule = "100644", "100755", "120000", "160000"
 

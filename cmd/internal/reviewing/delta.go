@@ -37,6 +37,8 @@ type delta struct {
 func findDelta(ctx context.Context, g *gate.Gate, plan *Plan, opts Options) (best *delta) {
 	// A branch's last few accepted versions are the likeliest to be close to this one.
 	const mostTried = 3
+	// The hunks of others are repeated in every part of a review, so they must leave room in a small window.
+	const maxOverlap = 64 << 10
 	g = g.Copy()
 	c, err := g.Case()
 	if err != nil {
@@ -47,12 +49,12 @@ func findDelta(ctx context.Context, g *gate.Gate, plan *Plan, opts Options) (bes
 	}
 	tried := 0
 	for _, commits := range candidates(ctx, g, plan, opts) {
-		starts := verdict.Starts(c, planned, commits)
+		starts := verdict.Starts(c, planned, inClone(g, commits))
 		if len(starts) == 0 || g.History().Err() != nil {
 			continue
 		}
 		found, err := readDelta(ctx, g, c, plan.base, starts)
-		if err == nil && (best == nil || found.Size() < best.Size()) {
+		if err == nil && found.Delta.Overlap.Size() <= maxOverlap && (best == nil || found.Size() < best.Size()) {
 			best = &delta{found, starts}
 		}
 		tried++
@@ -75,6 +77,16 @@ func candidates(ctx context.Context, g *gate.Gate, plan *Plan, opts Options) (se
 		}
 	}
 	return sets
+}
+
+// inClone leaves out the commits that gc has removed, or that were never fetched.
+func inClone(g *gate.Gate, commits []string) (present []string) {
+	for _, commit := range commits {
+		if id, err := g.Repo().ResolveCommit(commit); err == nil && id != "" {
+			present = append(present, id)
+		}
+	}
+	return present
 }
 
 func readDelta(ctx context.Context, g *gate.Gate, c *verdict.Case, base string, starts []verdict.Start) (material.Material, error) {
