@@ -1,10 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"encoding/json"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -16,7 +16,7 @@ const Claude = "claude"
 
 func claudeCLI() builtIn {
 	return builtIn{
-		name: Claude, npmPackage: "@anthropic-ai/claude-code", rank: 2,
+		name: Claude, npmPackage: "@anthropic-ai/claude-code", minVersion: "2.1.248", maker: "anthropic", rank: 2,
 		addresses: []string{"noreply@anthropic.com", "*claude[bot]@users.noreply.github.com"},
 		inShell: func(getenv func(string) string) bool {
 			return getenv("CLAUDECODE") == "1" || strings.HasPrefix(getenv("AI_AGENT"), "claude-code")
@@ -30,8 +30,16 @@ func claudeCLI() builtIn {
 			"CLAUDE_CODE_MESSAGING_SOCKET", "CLAUDE_CODE_MESSAGING_TOKEN", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE",
 			"CLAUDE_PID", "CLAUDE_PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR",
 		},
-		open: newClaude, window: claudeWindow, probes: []probe{claudeFlags, claudeLogin},
+		model: claudeModel, window: claudeWindow, check: checkClaude, prepare: prepareClaude,
+		probes: []probe{claudeFlags, claudeLogin},
 	}
+}
+
+func claudeModel(chosen string) string {
+	settings, _ := userSettings() // checkClaude reports a broken file
+	var own string
+	_ = json.Unmarshal(settings.Model, &own)
+	return cmp.Or(chosen, os.Getenv("ANTHROPIC_MODEL"), own)
 }
 
 func claudeWindow(model string) int {
@@ -44,28 +52,14 @@ func claudeWindow(model string) int {
 	return 200_000
 }
 
-type claude struct{ Config }
-
-func newClaude(c Config) (Engine, error) {
-	if err := c.checkChoice("effort", c.Effort, "low", "medium", "high", "xhigh", "max"); err != nil {
-		return nil, err
-	}
-	if c.Sandbox != readOnly {
-		return nil, fmt.Errorf("claude only ever reads, so it has no sandbox %q: run git config --unset %s",
-			c.Sandbox, c.key("sandbox"))
-	}
-	if err := c.checkCLI(); err != nil {
-		return nil, err
-	}
-	if _, err := userSettings(); err != nil {
-		return nil, err
-	}
-	return claude{c}, nil
+func checkClaude(c Config) error {
+	_, settingsErr := userSettings()
+	return cmp.Or(c.checkChoice("effort", c.Effort, "low", "medium", "high", "xhigh", "max"), c.refuseSandbox(), settingsErr)
 }
 
 const claudeTools = "Read,Grep,Glob"
 
-func (c claude) args(schema, settingsFile string) []string {
+func claudeArgs(c Config, schema, settingsFile string) []string {
 	args := []string{
 		"--print", "--output-format", "stream-json", "--verbose", "--no-session-persistence",
 		// Without --restricted, a committed settings.json could send the review, and the key, elsewhere.
@@ -85,36 +79,17 @@ func (c claude) args(schema, settingsFile string) []string {
 	return args
 }
 
-// claudePreamble comes first because a prompt that starts with a slash is a command.
-const claudePreamble = "The repository is checked out in your working directory.\n\n"
-
-func (c claude) Ask(ctx context.Context, req Request) (Reply, error) {
-	t := &claudeTranscript{req: req, usage: c.oneCall()}
-	text, err := c.ask(ctx, req, t)
-	return Reply{Text: text, Usage: t.usage}, err
-}
-
-func (c claude) ask(ctx context.Context, req Request, t transcript) (string, error) {
+func prepareClaude(_ context.Context, c call) (proc.Cmd, transcript, error) {
 	settings, err := userSettings()
 	if err != nil {
-		return "", err
+		return proc.Cmd{}, nil, err
 	}
-	dir, remove, err := scratchDir(ctx, c.Timeout)
-	if err != nil {
-		return "", err
-	}
-	defer remove()
 	// A file, because settings may hold tokens and anyone can read arguments.
-	settingsFile := filepath.Join(dir, "settings.json")
-	if err := os.WriteFile(settingsFile, settings.forReviewer(), 0o600); err != nil {
-		return "", err
-	}
+	settingsFile, err := c.write("settings.json", settings.forReviewer())
 	env := proc.Without(reviewerEnviron(noAttachments+"=1"), effortLevel)
 	if os.Getenv(maxRetries) == "" {
 		env = append(env, maxRetries+"=3") // the default takes three minutes to report a bad key
 	}
-	return converse(ctx, c.Name, proc.Cmd{
-		Name: Claude, Args: c.args(req.Schema, settingsFile), Dir: req.Dir, Env: env,
-		Stdin: strings.NewReader(claudePreamble + req.Prompt), Timeout: c.Timeout,
-	}, t)
+	cmd := c.command(c.req.Dir, inCheckout+c.req.Prompt, env, claudeArgs(c.Config, c.req.Schema, settingsFile)...)
+	return cmd, &claudeTranscript{callState: c.callState}, err
 }

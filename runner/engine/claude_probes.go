@@ -6,7 +6,7 @@ import (
 )
 
 func claudeFlags(ctx context.Context, p prober) []Problem {
-	return p.offers(ctx, longFlags(claude{}.args("{}", "")), "--help")
+	return p.offers(ctx, longFlags(claudeArgs(Config{}, "{}", "")), "--help")
 }
 
 func claudeLogin(ctx context.Context, p prober) []Problem {

@@ -7,12 +7,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/git-twoengines/verdict/record"
 )
 
 // answerTool is the tool through which Claude gives an answer that has a schema.
 const answerTool = "StructuredOutput"
+
+const tooManyRequests = 429
 
 // claudeEvent is a line of Claude Code's stream-json output.
 type claudeEvent struct {
@@ -22,7 +25,13 @@ type claudeEvent struct {
 	Model string   `json:"model"` // system/init
 	Tools []string `json:"tools"`
 
-	ErrorStatus int `json:"error_status"` // system/api_retry
+	ErrorStatus int    `json:"error_status"` // system/api_retry
+	Status      string `json:"status"`       // system/status
+
+	RateLimit struct { // rate_limit_event
+		Status   string `json:"status"`
+		ResetsAt int64  `json:"resetsAt"`
+	} `json:"rate_limit_info"`
 
 	Message struct { // assistant, user
 		Content []claudeBlock `json:"content"`
@@ -57,13 +66,11 @@ type claudeBlock struct {
 }
 
 type claudeTranscript struct {
-	req      Request
-	usage    record.Usage
+	*callState
 	confined bool     // the init line listed only tools that read
 	prose    string   // the last thing said outside the answer tool
 	offered  []string // ids of the calls of the answer tool
 	answers  int      // how many of those fitted the schema
-	trouble  string
 	result   *claudeEvent
 }
 
@@ -83,6 +90,10 @@ func (t *claudeTranscript) event(line []byte) error {
 			t.trouble = fmt.Sprintf("HTTP %d", e.ErrorStatus)
 		}
 		t.req.report("retrying:", t.trouble)
+	case e.Type == "system" && (e.Status == "compacting" || e.Subtype == "compact_boundary"):
+		return &TooLongError{Compacted: true}
+	case e.Type == "rate_limit_event" && e.RateLimit.Status == "rejected" && e.RateLimit.ResetsAt > 0:
+		t.resets = time.Unix(e.RateLimit.ResetsAt, 0)
 	case e.Type == "assistant" || e.Type == "user":
 		t.trouble = ""
 		for _, block := range e.Message.Content {
@@ -114,15 +125,14 @@ func (t *claudeTranscript) block(speaker string, b claudeBlock) {
 			t.answers++
 		}
 	case b.Name == answerTool:
-		t.offered = append(t.offered, b.ID)
+		t.offered, t.final = append(t.offered, b.ID), true
 	case b.Type == "text" && strings.TrimSpace(b.Text) != "":
 		t.prose = b.Text
+		t.heard(b.Text)
 	case b.Type == "thinking":
 		t.req.report("thinking", "")
-	case b.Name == "Read":
-		t.req.report("reading", b.Input.FilePath)
-	case b.Name == "Grep" || b.Name == "Glob":
-		t.req.report("searching for", b.Input.Pattern)
+	default:
+		t.req.reportTool(b.Input.FilePath, b.Input.Pattern)
 	}
 }
 
@@ -135,6 +145,10 @@ func (t *claudeTranscript) finish(e claudeEvent) {
 		t.usage.OutputTokens += used.Output
 	}
 	t.trouble = ""
+	t.final = t.final || e.Subtype == "error_max_budget_usd"
+	if e.APIErrorStatus != tooManyRequests {
+		t.resets = time.Time{} // paid extra usage took over
+	}
 	if e.failed() {
 		t.trouble = cmp.Or(strings.TrimSpace(e.Result+"\n"+strings.Join(e.Errors, "\n")), e.Subtype)
 		if e.APIErrorStatus != 0 {
@@ -145,14 +159,12 @@ func (t *claudeTranscript) finish(e claudeEvent) {
 
 func (e *claudeEvent) failed() bool { return e.IsError == nil || *e.IsError }
 
-func (t *claudeTranscript) complaint(stderr string) string { return cmp.Or(t.trouble, stderr) }
-
-func (t *claudeTranscript) answer(string) (string, error) {
+func (t *claudeTranscript) answer() (string, error) {
 	switch {
 	case t.result == nil:
 		return "", errCut
 	case t.result.failed():
-		return "", errors.New("failed")
+		return "", errFailed
 	case t.answers > 1:
 		return "", errTwice
 	case !t.confined:

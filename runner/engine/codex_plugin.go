@@ -28,8 +28,7 @@ func DiagnoseCodexPlugin(ctx context.Context, gitDir string) (installed bool, pr
 			Roots []string `toml:"writable_roots"`
 		} `toml:"sandbox_workspace_write"`
 	}
-	home, _ := os.UserHomeDir()
-	file := filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml")
+	file := codexConfigFile()
 	if _, err := toml.DecodeFile(file, &config); err != nil || !config.Plugins[pluginID].Enabled || !proc.Installed(Codex) {
 		return false, nil
 	}
@@ -73,7 +72,7 @@ func untrustedHooks(ctx context.Context) (skipped, total int, err error) {
 		return 0, 0, err
 	}
 	var listing hookListing
-	answers := &jsonLines{each: func(line []byte) error {
+	answers := &lineWriter{each: func(line []byte) error {
 		var answer struct{ ID int }
 		if json.Unmarshal(line, &answer) == nil && answer.ID == 2 {
 			_ = json.Unmarshal(line, &listing) // an error leaves no Result
@@ -81,9 +80,13 @@ func untrustedHooks(ctx context.Context) (skipped, total int, err error) {
 		}
 		return nil
 	}}
-	stderr, err := run(ctx, proc.Cmd{
-		Name: Codex, Args: []string{"app-server"}, Dir: dir, Env: reviewerEnviron(), Stdin: stdin, Stdout: answers, Timeout: probeTimeout,
-	}, maxAnswer)
+	found, err := findProgram(Codex)
+	if err != nil {
+		return 0, 0, err
+	}
+	cmd := prober{program: found, dir: dir}.question("app-server")
+	cmd.Stdin, cmd.Stdout = stdin, answers
+	stderr, err := run(ctx, cmd, maxAnswer)
 	if listing.Result == nil {
 		return 0, 0, failure("codex app-server", cmp.Or(err, errors.New("it listed no hooks")), stderr)
 	}

@@ -3,11 +3,16 @@ package engine
 import "context"
 
 func codexFlags(ctx context.Context, p prober) []Problem {
-	return p.offers(ctx, longFlags(append(codex{}.args(""), "--output-schema")), "exec", "--help")
+	return p.offers(ctx, longFlags(append(codexArgs(Config{}), "--output-schema")), "exec", "--help")
 }
 
 func codexFeatures(ctx context.Context, p prober) []Problem {
 	return p.offers(ctx, codexFeaturesOff(), "features", "list")
+}
+
+func codexSandbox(ctx context.Context, p prober) []Problem {
+	_, err := confineCodex(ctx, call{prober: p}, p.dir)
+	return problemsOf(err)
 }
 
 func codexLogin(ctx context.Context, p prober) []Problem {

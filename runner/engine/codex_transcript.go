@@ -2,12 +2,9 @@ package engine
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
-
-	"example.com/git-twoengines/verdict/record"
+	"time"
 )
 
 // codexEvent is a line of the output of codex exec --json.
@@ -22,6 +19,8 @@ type codexEvent struct {
 		Text    string `json:"text"`
 		Phase   string `json:"phase"`
 		Command string `json:"command"`
+		Output  string `json:"aggregated_output"`
+		Status  string `json:"status"`
 	} `json:"item"`
 	Usage struct {
 		Input  int `json:"input_tokens"`
@@ -31,27 +30,34 @@ type codexEvent struct {
 }
 
 type codexTranscript struct {
-	req       Request
-	usage     record.Usage
+	*callState
 	message   string // the last one, unless a tool was used after it
 	answers   int
-	trouble   string
+	commands  int
+	unstarted int // commands that the sandbox failed to start
 	completed bool
 	failed    bool
+
+	endedOnToolCall bool // from the log, which is read at the same time as the events
 }
 
 func (t *codexTranscript) event(line []byte) error {
 	var e codexEvent
-	// Events we do not know may give a field another type; the rest is still filled in.
-	_ = json.Unmarshal(line, &e)
+	if !decodeEvent(line, &e) {
+		return nil
+	}
 	switch e.Type {
 	case "item.started", "item.completed":
+		if strings.Contains(e.Item.Type, "compaction") {
+			return &TooLongError{Compacted: true}
+		}
 		t.item(e)
 	case "error":
 		t.trouble = e.Message
 		t.req.report("", e.Message)
 	case "turn.failed":
 		t.failed, t.trouble = true, cmp.Or(e.Error.Message, t.trouble)
+		t.resets = codexResetTime(t.trouble, time.Now())
 	case "turn.completed":
 		t.completed = true
 		t.usage.InputTokens, t.usage.CachedTokens, t.usage.OutputTokens = e.Usage.Input, e.Usage.Cached, e.Usage.Output
@@ -74,7 +80,9 @@ func (t *codexTranscript) item(e codexEvent) {
 			t.message = ""
 		case "final_answer":
 			t.answers++
+			t.final = true
 		}
+		t.heard(t.message)
 	case "reasoning":
 		t.req.report("thinking", "")
 	case "error", "todo_list": // a warning; a plan, which is closed after the answer
@@ -83,45 +91,77 @@ func (t *codexTranscript) item(e codexEvent) {
 		t.message = ""
 		if e.Type == "item.started" && e.Item.Command != "" {
 			t.req.report("running", withoutShell(e.Item.Command))
+		} else if e.Item.Command != "" {
+			t.commands++
+			if e.Item.Status == "failed" && sandboxFailed(e.Item.Output) {
+				t.unstarted++
+			}
 		}
 	}
 }
 
 // withoutShell turns `/bin/bash -lc 'git show'` into `git show`.
 func withoutShell(command string) string {
-	if _, script, ok := strings.Cut(command, " -lc "); ok {
-		return strings.Trim(script, `'"`)
+	words := strings.SplitN(command, " ", 3)
+	if len(words) == 3 && (words[1] == "-lc" || words[1] == "-c") {
+		return strings.Trim(words[2], `'"`)
 	}
 	return command
 }
 
-// codexItemLog is the part of Codex that logs each item of the model's output.
-// The JSON events leave some tool calls out, such as one the sandbox refused.
-const codexItemLog = "codex_core::stream_events_utils"
-
-func endedOnToolCall(stderr string) bool {
-	return strings.LastIndex(stderr, codexItemLog+": ToolCall") > strings.LastIndex(stderr, `item_type="message"`)
+// codexResetTime reads "Try again at 3:01 AM." or "try again at Jan 6th, 2027 2:21 PM.",
+// which are in local time. It returns zero for anything else.
+func codexResetTime(message string, now time.Time) time.Time {
+	_, when, _ := strings.Cut(message, "ry again at ")
+	when, _, _ = strings.Cut(when, ".")
+	when = strings.NewReplacer("st,", ",", "nd,", ",", "rd,", ",", "th,", ",").Replace(when)
+	if !strings.Contains(when, ",") {
+		when = now.Format("Jan 2, 2006 ") + when
+	}
+	resets, _ := time.ParseInLocation("Jan 2, 2006 3:04 PM", when, now.Location())
+	return resets
 }
 
-func (t *codexTranscript) complaint(stderr string) string {
-	said := slices.DeleteFunc(strings.Split(stderr, "\n"), func(line string) bool {
-		return strings.Contains(line, codexItemLog)
-	})
-	return cmp.Or(t.trouble, strings.Join(said, "\n"))
+// Codex's JSON events tell neither of compaction nor of every tool call, such
+// as one that the sandbox refused. Its log does.
+const (
+	codexItemLog    = "codex_core::stream_events_utils"
+	codexCompaction = "run_auto_compact"
+	codexLogFilter  = "error," + codexItemLog + "=debug,[" + codexCompaction + "]=trace"
+)
+
+// log takes a line of stderr: the time, the level, the source, then the text.
+func (t *codexTranscript) log(line []byte) error {
+	words := strings.Fields(string(line))
+	if len(words) < 4 {
+		return nil
+	}
+	switch source, text := words[2], words[3:]; {
+	case strings.Contains(source, codexCompaction):
+		return &TooLongError{Compacted: true}
+	case source != codexItemLog+":":
+	case text[0] == "ToolCall:":
+		t.endedOnToolCall = true
+	case slices.Contains(text, `item_type="message"`):
+		t.endedOnToolCall = false
+	}
+	return nil
 }
 
-func (t *codexTranscript) answer(stderr string) (string, error) {
+func (t *codexTranscript) answer() (string, error) {
 	switch {
 	case t.failed:
-		return "", errors.New("failed")
+		return "", errFailed
 	case !t.completed:
 		return "", errCut
+	case t.commands > 0 && t.unstarted == t.commands:
+		return "", errNoCommand
 	case t.answers > 1:
 		return "", errTwice
-	case t.message == "" || endedOnToolCall(stderr):
+	case t.message == "" || t.endedOnToolCall:
 		return "", errEmpty
-	case t.req.Schema != "" && !strings.HasPrefix(t.message, "{") && !strings.HasPrefix(t.message, "```"):
-		return "", proseError(t.message) // Codex passes the schema on but never checks the answer
+	case t.req.Schema != "" && strings.IndexAny(t.message, "{`<") != 0:
+		return "", proseError(t.message) // Codex never checks the answer: an object, a fence or a thinking block
 	}
 	return t.message, nil
 }

@@ -24,19 +24,20 @@ func (c command) Ask(ctx context.Context, req Request) (Reply, error) {
 		"TWOENGINES_ENGINE="+c.Name, "TWOENGINES_MODEL="+c.Model, "TWOENGINES_EFFORT="+c.Effort,
 		"TWOENGINES_BUDGET="+budget, "TWOENGINES_SANDBOX="+c.Sandbox, "TWOENGINES_SCHEMA="+req.Schema)
 
-	reply := Reply{Usage: c.oneCall()}
+	state := callState{usage: c.oneCall()}
 	stderr, err := run(ctx, cmd, maxAnswer)
 	if err == nil && strings.TrimSpace(answer.String()) == "" {
 		err = errEmpty
 	}
-	switch {
-	case err == nil:
-		reply.Text = answer.String()
-		return reply, nil
-	case proc.Status(err) > 0: // tools differ in where they print their errors
-		return reply, failure(c.Name, err, stderr+"\n"+answer.String())
+	if err == nil {
+		return Reply{Text: answer.String(), Usage: state.usage}, nil
 	}
-	return reply, failure(c.Name, err, stderr)
+	state.trouble = stderr
+	if proc.Status(err) > 0 { // tools differ in where they print their errors
+		state.trouble += "\n" + answer.String()
+	}
+	state.heard(answer.String())
+	return Reply{Usage: state.usage}, state.classify(ctx, failure(c.Name, err, state.trouble))
 }
 
 func dollars(amount float64) string { return strconv.FormatFloat(amount, 'f', -1, 64) }

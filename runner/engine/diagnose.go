@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"example.com/git-twoengines/runner/proc"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 // probeTimeout bounds a question to a CLI that involves no model.
@@ -29,8 +30,9 @@ func Diagnose(ctx context.Context, name string) []Problem {
 	if !known {
 		return nil
 	}
-	if !proc.Installed(name) {
-		return []Problem{{What: name + " is not on PATH", Fix: cli.installCommand()}}
+	installed, err := findProgram(name)
+	if err != nil {
+		return []Problem{{What: err.Error(), Fix: cli.installCommand()}}
 	}
 	// Outside the repository, whose agent configuration must not run.
 	dir, remove, err := scratchDir(ctx, probeTimeout)
@@ -38,10 +40,14 @@ func Diagnose(ctx context.Context, name string) []Problem {
 		return []Problem{{What: err.Error(), Fix: "check TMPDIR, and that bash is on PATH"}}
 	}
 	defer remove()
+	p := prober{cli, installed, dir}
+	if err := p.checkVersion(ctx); err != nil {
+		return problemsOf(err)
+	}
 	found := make([][]Problem, len(cli.probes))
 	var running sync.WaitGroup
 	for i, check := range cli.probes {
-		running.Go(func() { found[i] = check(ctx, prober{cli, dir}) })
+		running.Go(func() { found[i] = check(ctx, p) })
 	}
 	running.Wait()
 	return slices.Concat(found...)
@@ -53,15 +59,30 @@ type probe func(context.Context, prober) []Problem
 // prober runs a CLI in an empty folder.
 type prober struct {
 	builtIn
-	dir string
+	program program
+	dir     string
+}
+
+func (p prober) question(args ...string) proc.Cmd {
+	cmd := p.program.command(args...)
+	cmd.Dir, cmd.Env, cmd.Timeout = p.dir, reviewerEnviron(), probeTimeout
+	return cmd
 }
 
 func (p prober) ask(ctx context.Context, args ...string) (stdout, stderr string, err error) {
 	var out strings.Builder
-	stderr, err = run(ctx, proc.Cmd{
-		Name: p.name, Args: args, Dir: p.dir, Env: reviewerEnviron(), Stdout: &out, Timeout: probeTimeout,
-	}, maxAnswer)
+	cmd := p.question(args...)
+	cmd.Stdout = &out
+	stderr, err = run(ctx, cmd, maxAnswer)
 	return out.String(), stderr, err
+}
+
+// problemsOf turns an error, with its hint, into a problem.
+func problemsOf(err error) []Problem {
+	if err == nil {
+		return nil
+	}
+	return []Problem{{What: err.Error(), Fix: strings.Join(hint.Steps(err), "; ")}}
 }
 
 // offers checks that the output of a command has each wanted word.

@@ -1,8 +1,8 @@
 // Package engine puts one question to a reviewer and returns its answer.
 //
-// The built-in engines run the Claude Code and Codex CLIs with the user's own
-// login, provider and model, without write access, and out of reach of any
-// agent configuration in the checkout. Every other engine is a shell command.
+// The built-in engines run an agent CLI that can read the checkout and nothing
+// else, out of reach of any agent configuration in it. Every other engine is a
+// shell command.
 //
 // Errors and activity quote the engine, so escape them before printing.
 package engine
@@ -12,18 +12,15 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
-	"example.com/git-twoengines/runner/proc"
-	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
 )
 
 const (
-	defaultEffort  = "high" // both CLIs default to less
+	defaultEffort  = "high" // the CLIs default to less
 	defaultTimeout = 20 * time.Minute
 	readOnly       = "read-only"
 )
@@ -58,6 +55,10 @@ type Config struct {
 	// Sandbox is "read-only" (the default), "workspace-write" or
 	// "danger-full-access". Use the last two only in a private checkout.
 	Sandbox string
+
+	Window        int    // the model's context window in tokens; zero means the registry's figure
+	DeclaredMaker string // who made a model whose name does not say
+	BuilderModel  string // the model that this engine writes with
 }
 
 // New returns the engine, or whatever is sure to keep it from answering. It
@@ -98,24 +99,9 @@ func (c Config) checkChoice(setting, value string, choices ...string) error {
 		c.Name, setting, value, strings.Join(choices, ", "), c.key(setting))
 }
 
-// checkCLI reports why a built-in engine cannot run from this shell.
-func (c Config) checkCLI() error {
-	if !proc.Installed(c.Name) {
-		cli, _ := lookUp(c.Name)
-		return hint.Errorf("%s is not on PATH", c.Name).
-			Next("Install it and log in: %s\nOr name another engine with --reviewer. Any command can be one: "+
-				"git config twoengines.engine.<name>.command '<shell command>'", cli.installCommand())
-	}
-	if os.Getenv(codexNoNetwork) == "1" {
-		return fmt.Errorf("%s cannot reach its model from Codex's sandbox, which has no network: "+
-			"run this command again with escalated permissions, or in a terminal of your own", c.Name)
-	}
-	return nil
-}
-
 func (c Config) key(setting string) string { return "twoengines.engine." + c.Name + "." + setting }
 
 // oneCall is what is known about a call before the engine says anything.
 func (c Config) oneCall() record.Usage {
-	return record.Usage{Engine: c.Name, Model: c.Model, Calls: 1}
+	return record.Usage{Engine: c.Name, Model: c.model(), Calls: 1}
 }

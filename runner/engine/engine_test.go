@@ -25,13 +25,18 @@ func standIns(t *testing.T, scripts map[string]string) (out string) {
 	link := `for tool in bash cat env ln ls rm sleep yes; do ln -s "$(type -P $tool)" .; done`
 	check(t, proc.Run(t.Context(), proc.Shell(link, bin, time.Minute)))
 	for name, script := range scripts {
-		check(t, os.WriteFile(filepath.Join(bin, name), []byte("#!/usr/bin/env bash\n"+script), 0o700))
+		const start = `#!/usr/bin/env bash
+case $1 in --version) echo "${VERSION-built from source}"; exit ;; mcp) echo []; exit ;; sandbox) exit ;; esac
+`
+		check(t, os.WriteFile(filepath.Join(bin, name), []byte(start+script), 0o700))
 	}
 	recordings, err := filepath.Abs("testdata")
 	check(t, err)
 	for name, value := range map[string]string{
 		"PATH": bin, "OUT": out, "RECORDINGS": recordings, "HOME": out, "CLAUDE_CONFIG_DIR": out, "TMPDIR": t.TempDir(),
-		codexNoNetwork: "", "ANTHROPIC_API_KEY": "", "CODEX_API_KEY": "",
+		codexNoNetwork: "", "ANTHROPIC_API_KEY": "", "CODEX_API_KEY": "", "CODEX_HOME": out,
+		"GEMINI_API_KEY": "", "GOOGLE_GENAI_USE_VERTEXAI": "",
+		"COPILOT_GITHUB_TOKEN": "", "GH_TOKEN": "", "GITHUB_TOKEN": "", "COPILOT_PROVIDER_BASE_URL": "",
 	} {
 		t.Setenv(name, value)
 	}
@@ -85,17 +90,20 @@ func eventually(t *testing.T, what string, done func() bool) {
 func TestNewRefuses(t *testing.T) {
 	standIns(t, nil)
 	for want, c := range map[string]Config{
-		"git config twoengines.engine.gemini.command": {Name: "gemini"},
-		"npm install -g @anthropic-ai/claude-code":    {Name: Claude},
-		"npm install -g @openai/codex":                {Name: Codex},
-		"choose from low, medium":                     {Name: Claude, Effort: "minimal"},
-		"twoengines.engine.codex.effort":              {Name: Codex, Effort: "hgih"},
-		"choose from read-only":                       {Name: Codex, Sandbox: "none"},
-		"--unset twoengines.engine.claude.sandbox":    {Name: Claude, Sandbox: "workspace-write"},
-		"twoengines.engine.claude.budget 2.5":         {Name: Codex, BudgetUSD: 2.5},
-		"budget -1":                                   {Name: Claude, BudgetUSD: -1},
-		"budget NaN":                                  {Name: Claude, BudgetUSD: math.NaN()},
-		"--timeout":                                   {Name: "mine", Command: "true", Timeout: -1},
+		"git config twoengines.engine.other.command": {Name: "other"},
+		"npm install -g @anthropic-ai/claude-code":   {Name: Claude},
+		"npm install -g @openai/codex":               {Name: Codex},
+		"choose from low, medium":                    {Name: Claude, Effort: "minimal"},
+		"twoengines.engine.codex.effort":             {Name: Codex, Effort: "hgih"},
+		"choose from read-only":                      {Name: Codex, Sandbox: "none"},
+		"--unset twoengines.engine.claude.sandbox":   {Name: Claude, Sandbox: "workspace-write"},
+		"twoengines.engine.claude.budget 2.5":        {Name: Codex, BudgetUSD: 2.5},
+		"gemini cannot keep to a budget":             {Name: Gemini, BudgetUSD: 1},
+		"copilot only ever reads":                    {Name: Copilot, Sandbox: "workspace-write"},
+		"codex is not on PATH":                       {Name: Codex, Effort: "ultra"},
+		"budget -1":                                  {Name: Claude, BudgetUSD: -1},
+		"budget NaN":                                 {Name: Claude, BudgetUSD: math.NaN()},
+		"--timeout":                                  {Name: "mine", Command: "true", Timeout: -1},
 	} {
 		_, err := New(c)
 		wantError(t, err, want)
@@ -118,6 +126,7 @@ func TestCalling(t *testing.T) {
 		"":                           nil,
 		"CLAUDE_PLUGIN_ROOT":         nil, // Codex sets it too
 		"CLAUDECODE":                 {Claude},
+		"GEMINI_CLI COPILOT_CLI":     {Gemini, Copilot},
 		"CODEX_THREAD_ID":            {Codex},
 		"CLAUDECODE CODEX_THREAD_ID": {Claude, Codex},
 	} {
@@ -200,7 +209,6 @@ func TestBuiltInFailures(t *testing.T) {
 		"cat /dev/zero": "more than 64 MB",
 		"":              "ended before",
 	} {
-		script = "[ $1 != mcp ] || { echo []; exit; }\n" + script
 		standIns(t, map[string]string{Claude: script, Codex: script})
 		for _, name := range []string{Claude, Codex} {
 			reply, err := ask(t, Config{Name: name}, Request{Schema: "{}"})
@@ -274,18 +282,53 @@ func TestDiagnose(t *testing.T) {
 		{name: Codex, want: []string{"not on PATH"}},
 		{Claude, map[string]string{Claude: oldClaude}, []string{"--restricted", "not logged in"}},
 		{Claude, map[string]string{Claude: paidClaude}, []string{"?ANTHROPIC_API_KEY"}},
-		{Codex, map[string]string{Codex: "echo hooks apps"}, []string{"--ignore-rules", "lacks plugins, unbounded"}},
+		{Gemini, map[string]string{Gemini: ""}, []string{"Google sign-in"}},
+		{Copilot, map[string]string{Copilot: ""}, []string{"?copilot login"}},
+		{Codex, map[string]string{Codex: "echo hooks apps"}, []string{"--ignore-rules", "lacks plugins, shell_snapshot"}},
 		{Codex, map[string]string{Codex: "echo bad config >&2; false"}, []string{"bad config", "bad config", "?not logged in"}},
 	} {
 		standIns(t, c.scripts)
 		t.Setenv("ANTHROPIC_API_KEY", "dummy")
-		t.Setenv("FLAGS", strings.Join(claude{}.args("{}", ""), " "))
+		t.Setenv("FLAGS", strings.Join(claudeArgs(Config{}, "{}", ""), " "))
 		got := Diagnose(t.Context(), c.name)
 		if !slices.EqualFunc(got, c.want, func(p Problem, want string) bool {
 			want, warning := strings.CutPrefix(want, "?")
 			return strings.Contains(p.What, want) && p.Warning == warning && p.Fix != ""
 		}) {
 			t.Errorf("%s: got %+v, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestOldVersionIsNotAsked(t *testing.T) {
+	out := standIns(t, map[string]string{Claude: `echo >"$OUT/asked"; cat "$RECORDINGS/claude-answer.jsonl"`})
+	t.Setenv("VERSION", "2.1.99 (Claude Code)")
+	_, err := ask(t, Config{Name: Claude}, Request{})
+	wantError(t, err, "2.1.99 is too old", "upgrade", "2.1.248", "npm install")
+	if _, statErr := os.Stat(filepath.Join(out, "asked")); statErr == nil || kindOf(err) != "unavailable" {
+		t.Errorf("it was asked, or no other engine may take over: %v", err)
+	}
+	if got := Diagnose(t.Context(), Claude); len(got) != 1 || !strings.Contains(got[0].What, "upgrade") || got[0].Fix == "" {
+		t.Errorf("doctor found %+v", got)
+	}
+	for _, version := range []string{"2.1.248", "v2.10.0-beta.1", "Some CLI 10.0.0."} {
+		t.Setenv("VERSION", version)
+		_, err := ask(t, Config{Name: Claude}, Request{})
+		check(t, err)
+	}
+}
+
+func TestKindsOfCustomFailure(t *testing.T) {
+	for script, want := range map[string]string{
+		"echo connection refused >&2; exit 7": "unavailable",
+		"true":                                "unavailable",
+		"echo Quota exceeded; false":          "quota",
+		"echo the request exceeds the available context size >&2; false": "too long",
+		"echo Verdict: changes required; echo quota >&2; false":          "final",
+	} {
+		_, err := ask(t, Config{Name: "mine", Command: script}, Request{})
+		if got := kindOf(err); got != want {
+			t.Errorf("%s: got %s, want %s", script, got, want)
 		}
 	}
 }

@@ -1,6 +1,15 @@
 package engine
 
-import "time"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/git-twoengines/verdict/record"
+)
 
 // TooLongError means that the prompt did not fit the model's context window.
 // A shorter prompt may succeed.
@@ -27,4 +36,57 @@ func (e *QuotaError) Error() string {
 		return "the quota is used up"
 	}
 	return "the quota is used up until " + e.Resets.Local().Format("Mon 2 Jan 15:04 MST")
+}
+
+// UnavailableError marks a failure that says nothing about the change, such as
+// a quota, an outage or a missing program. Another engine may take over.
+type UnavailableError struct {
+	Engine string
+	Cause  error
+}
+
+func (e *UnavailableError) Error() string { return e.Cause.Error() }
+func (e *UnavailableError) Unwrap() error { return e.Cause }
+
+func unavailable(name string, cause error) error {
+	return &UnavailableError{Engine: name, Cause: cause}
+}
+
+// callState is what is known about a call, whichever engine takes it.
+type callState struct {
+	req     Request
+	usage   record.Usage
+	trouble string    // the engine's latest word on what went wrong
+	resets  time.Time // when the quota does
+	// final is set once the model has begun to judge, or has spent the user's
+	// budget. Asking another engine would then be a second try at the verdict.
+	final bool
+}
+
+// heard takes note of something that the model said.
+func (s *callState) heard(text string) {
+	s.final = s.final || strings.Contains(text, string(record.Accept)) ||
+		strings.Contains(strings.ToUpper(text), string(record.ChangesRequired))
+}
+
+// classify gives a call's error the type that tells the caller what may help.
+func (s *callState) classify(ctx context.Context, err error) error {
+	_, tooLong := errors.AsType[*TooLongError](err)
+	if err == nil || tooLong || s.final || errors.Is(err, errProse) || ctx.Err() != nil {
+		return err
+	}
+	// No CLI has a code for all of these, and each passes on its provider's words.
+	says := func(phrases ...string) bool {
+		return slices.ContainsFunc(phrases, func(phrase string) bool {
+			return strings.Contains(strings.ToLower(s.trouble), phrase)
+		})
+	}
+	switch {
+	case says("prompt is too long", "input is too long", "ran out of room", "input_too_large", "prompt budget",
+		"context length", "context_length", "context size", "context window", "token count"):
+		return fmt.Errorf("%w (%w)", err, &TooLongError{})
+	case !s.resets.IsZero() || says("quota", "usage limit", "credit balance"):
+		err = fmt.Errorf("%w (%w)", err, &QuotaError{Resets: s.resets})
+	}
+	return unavailable(s.usage.Engine, err)
 }

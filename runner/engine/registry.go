@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"context"
 	"slices"
 	"strings"
+
+	"example.com/git-twoengines/runner/proc"
 )
 
 // builtIns lists the engines that need no setting up, in the order that help shows them.
@@ -10,6 +13,8 @@ func builtIns() []builtIn {
 	return []builtIn{
 		claudeCLI(),
 		codexCLI(),
+		geminiCLI(),
+		copilotCLI(),
 	}
 }
 
@@ -17,6 +22,8 @@ func builtIns() []builtIn {
 type builtIn struct {
 	name       string // also the name of its program
 	npmPackage string
+	minVersion string
+	maker      string // of its models, unless a model's name says otherwise
 	// rank orders the engines that review when the user names none, from 1. Zero leaves it out.
 	rank int
 
@@ -32,8 +39,15 @@ type builtIn struct {
 	sessionVariables []string // hold the id of the agent's session
 	shellVariables   []string // the other variables that tie a child to that session
 
-	open   func(Config) (Engine, error)
-	window func(model string) int // in tokens; zero if it is not known
+	// model returns the model that will answer, or "". chosen is our own setting.
+	model func(chosen string) string
+	// window is the model's context window in tokens, or zero if it is not known.
+	window func(model string) int
+	// check refuses settings that the CLI cannot keep to.
+	check func(Config) error
+	// prepare returns the confined command for one review, and what reads its output.
+	prepare func(context.Context, call) (proc.Cmd, transcript, error)
+	// probes are what doctor checks besides the version.
 	probes []probe
 }
 

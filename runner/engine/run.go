@@ -3,9 +3,11 @@ package engine
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"example.com/git-twoengines/runner/proc"
@@ -18,13 +20,17 @@ const (
 )
 
 // run runs an engine's process and returns the end of its stderr. It stops the
-// process as soon as its stdout passes limit or cmd.Stdout refuses a write.
+// process as soon as its stdout passes limit or one of its writers refuses a write.
 func run(ctx context.Context, cmd proc.Cmd, limit int) (stderr string, err error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	tail := &proc.Tail{Max: maxQuote}
 	cmd.Stdout = &fuse{to: cmd.Stdout, limit: limit, blow: stop}
-	cmd.Stderr = &fuse{to: tail, limit: maxOutput, blow: stop}
+	log := io.Writer(tail)
+	if cmd.Stderr != nil {
+		log = io.MultiWriter(cmd.Stderr, tail)
+	}
+	cmd.Stderr = &fuse{to: log, limit: maxOutput, blow: stop}
 	err = proc.Run(ctx, cmd)
 	if cause := context.Cause(ctx); cause != nil {
 		err = cause
@@ -56,36 +62,51 @@ type transcript interface {
 	// event takes one line. An error ends the call at once.
 	event(line []byte) error
 	// answer returns the final answer, or why there is none.
-	answer(stderr string) (string, error)
-	// complaint is the CLI's latest word on what went wrong.
-	complaint(stderr string) string
+	answer() (string, error)
+}
+
+// decodeEvent reports whether line is a JSON object. An event that we do not
+// know may give a field another type; the other fields are still filled in.
+func decodeEvent(line []byte, event any) bool {
+	err := json.Unmarshal(line, event)
+	_, otherType := errors.AsType[*json.UnmarshalTypeError](err)
+	return err == nil || otherType
 }
 
 // converse runs a built-in engine to its end and returns its answer.
-func converse(ctx context.Context, name string, cmd proc.Cmd, t transcript) (string, error) {
-	events := &jsonLines{each: t.event}
+func converse(ctx context.Context, cmd proc.Cmd, t transcript, state *callState) (string, error) {
+	events := &lineWriter{each: t.event}
 	cmd.Stdout = events
 	stderr, err := run(ctx, cmd, maxOutput)
 	if last := events.flush(); err == nil {
 		err = last
 	}
-	if err != nil {
-		return "", failure(name, err, t.complaint(stderr))
+	text := ""
+	if err == nil {
+		text, err = t.answer()
+	} else if state.trouble == "" {
+		state.trouble = withoutDebugLog(stderr)
 	}
-	text, err := t.answer(stderr)
 	if err != nil {
-		return "", failure(name, err, t.complaint(""))
+		return "", failure(state.usage.Engine, err, state.trouble)
 	}
 	return text, nil
 }
 
-// jsonLines is a writer that hands on each line that may hold a JSON object.
-type jsonLines struct {
+// withoutDebugLog drops the lines of stderr that we asked a CLI to log.
+func withoutDebugLog(stderr string) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(stderr, "\n"), func(line string) bool {
+		return strings.Contains(line, " TRACE ") || strings.Contains(line, " DEBUG ") || strings.Contains(line, " INFO ")
+	}), "\n")
+}
+
+// lineWriter hands on each line that is not blank.
+type lineWriter struct {
 	each    func([]byte) error
 	partial []byte
 }
 
-func (l *jsonLines) Write(p []byte) (int, error) {
+func (l *lineWriter) Write(p []byte) (int, error) {
 	for line := range bytes.Lines(p) {
 		l.partial = append(l.partial, line...)
 		if line[len(line)-1] != '\n' {
@@ -98,23 +119,25 @@ func (l *jsonLines) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (l *jsonLines) flush() error {
+func (l *lineWriter) flush() error {
 	line := bytes.TrimSpace(l.partial)
 	l.partial = l.partial[:0]
-	if len(line) == 0 || line[0] != '{' {
+	if len(line) == 0 {
 		return nil
 	}
 	return l.each(line)
 }
 
 var (
-	errEmpty = errors.New("gave an empty answer")
-	errTwice = errors.New("gave more than one final answer")
-	errCut   = errors.New("its output ended before its answer was complete")
+	errFailed = errors.New("failed")
+	errProse  = errors.New("answered in prose, not in the format asked for")
+	errEmpty  = errors.New("gave an empty answer")
+	errTwice  = errors.New("gave more than one final answer")
+	errCut    = errors.New("its output ended before its answer was complete")
 )
 
 func proseError(text string) error {
-	return fmt.Errorf("answered in prose, not in the format asked for: %s", quote(text))
+	return fmt.Errorf("%w: %s", errProse, quote(text))
 }
 
 // failure names the engine, what went wrong, and what the engine said about it.
@@ -143,4 +166,13 @@ func (r Request) report(verb, object string) {
 	}
 	object, _, _ = strings.Cut(strings.ReplaceAll(object, r.Dir+"/", ""), "\n")
 	r.Activity(strings.TrimSpace(fmt.Sprintf("%s %.100s", verb, object)))
+}
+
+// reportTool tells the caller of a tool that reads a file or searches for a pattern.
+func (r Request) reportTool(file, pattern string) {
+	if pattern != "" {
+		r.report("searching for", pattern)
+	} else if file != "" {
+		r.report("reading", file)
+	}
 }

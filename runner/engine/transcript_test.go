@@ -2,6 +2,9 @@ package engine
 
 import (
 	"bytes"
+	"context"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -25,43 +28,70 @@ func recording(tb testing.TB, name string) string {
 }
 
 type outcome struct {
-	text, failure string
-	usage         record.Usage
-	activity      []string
+	text, failure, kind string
+	usage               record.Usage
+	activity            []string
+}
+
+// kindOf says what a caller may do about an error.
+func kindOf(err error) string {
+	_, tooLong := errors.AsType[*TooLongError](err)
+	quota, isQuota := errors.AsType[*QuotaError](err)
+	_, isUnavailable := errors.AsType[*UnavailableError](err)
+	switch {
+	case tooLong:
+		return "too long"
+	case !isUnavailable:
+		return "final"
+	case isQuota && quota.Resets.IsZero():
+		return "quota"
+	case isQuota:
+		return fmt.Sprint("quota until ", quota.Resets.Year())
+	}
+	return "unavailable"
 }
 
 // replay feeds output to an engine's transcript in chunks, as if it then exited 0.
 func replay(name, output, stderr string, chunk int) (o outcome) {
-	req := Request{Schema: "{}", Dir: "/repo", Activity: func(doing string) { o.activity = append(o.activity, doing) }}
-	forClaude, forCodex := &claudeTranscript{req: req}, &codexTranscript{req: req}
-	t, usage := transcript(forClaude), &forClaude.usage
-	if name == Codex {
-		t, usage = forCodex, &forCodex.usage
-	}
-	events := &jsonLines{each: t.event}
-	var err error
+	state := &callState{usage: record.Usage{Engine: name, Calls: 1}, req: Request{
+		Schema: "{}", Dir: "/repo", Activity: func(doing string) { o.activity = append(o.activity, doing) },
+	}}
+	forCodex := &codexTranscript{callState: state}
+	t := map[string]transcript{
+		Claude: &claudeTranscript{callState: state}, Codex: forCodex,
+		Gemini: &geminiTranscript{callState: state}, Copilot: &copilotTranscript{callState: state, home: "testdata"},
+	}[name]
+	events, log := &lineWriter{each: t.event}, &lineWriter{each: forCodex.log}
+	_, err := log.Write([]byte(stderr + "\n"))
 	for part := range slices.Chunk([]byte(output+"\n"), chunk) {
-		if _, err = events.Write(part); err != nil {
-			break
+		if err == nil {
+			_, err = events.Write(part)
 		}
 	}
 	if err == nil {
-		o.text, err = t.answer(stderr)
+		o.text, err = t.answer()
 	}
 	if err != nil {
-		o.failure = failure(name, err, t.complaint(stderr)).Error()
+		err = state.classify(context.Background(), failure(name, err, state.trouble))
+		o.failure, o.kind = err.Error(), kindOf(err)
 	}
-	o.usage = *usage
+	o.usage = state.usage
 	return o
 }
 
 func TestRecordedAnswers(t *testing.T) {
 	for name, want := range map[string]outcome{
 		Claude: {text: accept, activity: []string{"reading sum.sh"}, usage: record.Usage{
-			Model: "claude-opus-5-6", Calls: 1, InputTokens: 200, CachedTokens: 80, OutputTokens: 14, CostUSD: 0.000776,
+			Engine: Claude, Model: "claude-opus-5-6", Calls: 1, InputTokens: 200, CachedTokens: 80, OutputTokens: 14, CostUSD: 0.000776,
 		}},
 		Codex: {text: accept, activity: []string{"running cat sum.sh"}, usage: record.Usage{
-			InputTokens: 200, CachedTokens: 80, OutputTokens: 14,
+			Engine: Codex, Calls: 1, InputTokens: 200, CachedTokens: 80, OutputTokens: 14,
+		}},
+		Gemini: {text: accept, activity: []string{"reading sum.sh"}, usage: record.Usage{
+			Engine: Gemini, Model: "gemini-3.1-pro-preview-customtools", Calls: 1, InputTokens: 200, CachedTokens: 80, OutputTokens: 14,
+		}},
+		Copilot: {text: accept, activity: []string{"reading sum.sh", "thinking"}, usage: record.Usage{
+			Engine: Copilot, Model: "gpt-5.4", Calls: 1, InputTokens: 200, CachedTokens: 80, OutputTokens: 14,
 		}},
 	} {
 		clean := recording(t, name+"-answer")
@@ -98,6 +128,22 @@ func TestRecordedFailures(t *testing.T) {
 	}
 }
 
+func TestKindsOfFailure(t *testing.T) {
+	for want, files := range map[string]string{
+		"unavailable":      "claude-401 claude-429 claude-empty codex-401 codex-429 codex-empty",
+		"quota until 2100": "claude-quota codex-quota",
+		"too long":         "claude-overflow codex-overflow",
+		"final":            "claude-budget claude-prose codex-cut codex-prose copilot-length",
+	} {
+		for file := range strings.FieldsSeq(files) {
+			name, _, _ := strings.Cut(file, "-")
+			if got := replay(name, recording(t, file), "", 4096); got.kind != want {
+				t.Errorf("%s: got %+v, want %s", file, got, want)
+			}
+		}
+	}
+}
+
 func TestFailedCallHasUsage(t *testing.T) {
 	got := replay(Claude, recording(t, "claude-budget"), "", 4096).usage
 	if got.InputTokens != 100 || got.OutputTokens != 7 || got.CostUSD != 0.000388 {
@@ -120,8 +166,17 @@ func TestSpoiledAnswers(t *testing.T) {
 		{name: Codex, old: turnEnd, new: final + final + turnEnd, want: "more than one"},
 		{name: Codex, old: turnEnd, new: `{"type":"item.completed","item":{"type":"novel_tool"}}` + "\n" + turnEnd, want: "empty"},
 		{name: Codex, old: turnEnd, new: `{"type":"turn.failed"}` + "\n" + turnEnd, want: "failed"},
-		{name: Codex, want: "empty", stderr: "DEBUG " + codexItemLog + `: Output item item_type="message" item_id="msg_2"` +
-			"\nINFO " + codexItemLog + ": ToolCall: exec"},
+		{name: Codex, want: "empty", stderr: "12:00 DEBUG " + codexItemLog + `: Output item item_type="message" item_id="msg_2"` +
+			"\n12:01 INFO " + codexItemLog + ": ToolCall: exec"},
+		{name: Codex, want: "summary", stderr: "12:00 TRACE run_auto_compact{reason=ContextLimit phase=MidTurn}: building"},
+		{name: Codex, old: `"status":"completed"`, new: `"status":"failed","aggregated_output":"bwrap: execvp codex"`, want: "no command"},
+		{name: Claude, old: `{"duration_api_ms"`, new: `{"type":"system","subtype":"compact_boundary"}` + "\n{\"x\"", want: "summary"},
+		{name: Gemini, old: `{"type":"result"`, new: `{"type":"error","message":"Loop detected"}` + "\n" + `{"type":"result"`, want: "Loop"},
+		{name: Gemini, old: `{"type":"result"`, new: `{"type":"tool_use"}` + "\n" + `{"type":"result"`, want: "context window"},
+		{name: Copilot, old: `"sessionId":"plain"`, new: `"sessionId":"compacted"`, want: "summary"},
+		{name: Copilot, old: `"sessionId":"plain"`, new: `"sessionId":"other"`, want: "kept no log"},
+		{name: Copilot, old: `"toolRequests":[]`, new: `"toolRequests":[{}]`, want: "empty"},
+		{name: Copilot, old: `"exitCode":0`, new: `"other":0`, want: "failed"},
 	} {
 		got := replay(c.name, strings.Replace(recording(t, c.name+"-answer"), c.old, c.new, 1), c.stderr, 4096)
 		if got.text != "" || !strings.Contains(got.failure, c.want) || strings.Contains(got.failure, codexItemLog) {
@@ -131,9 +186,9 @@ func TestSpoiledAnswers(t *testing.T) {
 }
 
 func TestOutputCutAnywhereIsNoAnswer(t *testing.T) {
-	for _, name := range []string{Claude, Codex} {
+	for _, name := range Names() {
 		output := strings.TrimSpace(recording(t, name+"-answer"))
-		for end := len(output) - 1; end >= 0; end -= 11 {
+		for end := len(output) - 1; end >= 0; end -= 37 {
 			if got := replay(name, output[:end], "", 4096); got.text != "" {
 				t.Fatalf("%s cut at byte %d answered %s", name, end, got.text)
 			}
@@ -147,7 +202,7 @@ func FuzzTranscript(f *testing.F) {
 		f.Add([]byte(recording(f, strings.TrimSuffix(filepath.Base(file), ".jsonl"))), uint8(3))
 	}
 	f.Fuzz(func(t *testing.T, output []byte, chunk uint8) {
-		for name, end := range map[string]string{Claude: "result", Codex: "turn.completed"} {
+		for name, end := range map[string]string{Claude: "result", Codex: "turn.completed", Gemini: "result", Copilot: "result"} {
 			whole := replay(name, string(output), "", len(output)+1)
 			if parts := replay(name, string(output), "", int(chunk)+1); !reflect.DeepEqual(whole, parts) {
 				t.Errorf("%s: chunks gave %+v, the whole gave %+v", name, parts, whole)

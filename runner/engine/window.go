@@ -4,9 +4,10 @@ package engine
 // if its context window is not known. The prompt takes half of the window, at
 // three bytes a token, and leaves the rest for reading files and thinking.
 func (c Config) PromptBytes() int {
+	tokens := c.Window
 	cli, known := lookUp(c.Name)
-	if !known || c.Command != "" {
-		return 0
+	if tokens == 0 && known && c.Command == "" {
+		tokens = cli.window(c.model())
 	}
-	return cli.window(c.Model) * 3 / 2
+	return tokens * 3 / 2
 }

@@ -11,13 +11,17 @@ import (
 // answerTool is the tool through which Claude gives a structured answer.
 const answerTool = "StructuredOutput"
 
-// stream writes the server-sent events of one reply. Every reply reports 100
-// input tokens, 40 of them cached, and 7 output tokens.
+// stream writes the server-sent events of one reply. Every reply reports 7
+// output tokens, and that 40 of its input tokens were cached.
 type stream struct {
-	w     http.ResponseWriter
-	id    int
-	model string
+	w        http.ResponseWriter
+	id       int
+	model    string
+	streamed bool
 }
+
+// quotaResets is 2100-01-05T15:04:00Z.
+const quotaResets = "4102844640"
 
 func (s stream) send(event, fields string, args ...any) {
 	s.w.Header().Set("Content-Type", "text/event-stream")
@@ -38,9 +42,13 @@ func writeError(w http.ResponseWriter, status int, message string) {
 	case http.StatusTooManyRequests:
 		kind = "rate_limit_error"
 	}
+	writeJSON(w, status, fmt.Sprintf(`{"type":"error","error":{"type":%q,"message":%s}}`, kind, quoted(message)))
+}
+
+func writeJSON(w http.ResponseWriter, status int, body string) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	fmt.Fprintf(w, `{"type":"error","error":{"type":%q,"message":%s}}`, kind, quoted(message))
+	fmt.Fprint(w, body)
 }
 
 func playAnthropic(s stream, r reply) {
@@ -48,18 +56,24 @@ func playAnthropic(s stream, r reply) {
 		writeError(s.w, http.StatusBadRequest, "prompt is too long: 2000000 tokens > 200000 maximum")
 		return
 	}
+	if r.kind == "quota" {
+		for name, value := range map[string]string{"status": "rejected", "reset": quotaResets, "representative-claim": "seven_day"} {
+			s.w.Header().Set("anthropic-ratelimit-unified-"+name, value)
+		}
+		writeError(s.w, http.StatusTooManyRequests, "over the limit")
+		return
+	}
 	s.send("message_start", `,"message":{"id":"msg_%d","type":"message","role":"assistant","model":%q,"content":[],`+
-		`"usage":{"input_tokens":60,"cache_read_input_tokens":40,"output_tokens":0}}`, s.id, s.model)
+		`"usage":{"input_tokens":%d,"cache_read_input_tokens":40,"output_tokens":0}}`, s.id, s.model, r.tokens-40)
 	stop := "end_turn"
 	for i, p := range r.parts {
-		switch p.kind {
-		case "answer":
+		if p.kind == "answer" {
 			p.tool = answerTool
-		case "shell":
-			p.tool, p.text = "Bash", `{"command":`+quoted(p.text)+`}`
 		}
 		block, delta := `{"type":"text","text":""}`, `{"type":"text_delta","text":%s}`
-		if p.tool != "" {
+		if p.kind == "think" {
+			block, delta = `{"type":"thinking","thinking":"","signature":"x"}`, `{"type":"thinking_delta","thinking":%s}`
+		} else if p.tool != "" {
 			block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d_%d","name":%q,"input":{}}`, s.id, i, p.tool)
 			delta, stop = `{"type":"input_json_delta","partial_json":%s}`, "tool_use"
 		}
@@ -75,6 +89,10 @@ func playAnthropic(s stream, r reply) {
 }
 
 func playOpenAI(s stream, r reply) {
+	if r.kind == "quota" {
+		writeJSON(s.w, http.StatusTooManyRequests, `{"error":{"type":"usage_limit_reached","resets_at":`+quotaResets+`}}`)
+		return
+	}
 	s.send("response.created", `,"response":{"id":"resp_%d"}`, s.id)
 	for i, p := range r.parts {
 		s.send("response.output_item.done", `,"item":%s`, openAIItem(fmt.Sprintf("%d_%d", s.id, i), p))
@@ -84,8 +102,8 @@ func playOpenAI(s stream, r reply) {
 	case "overflow":
 		s.send("response.failed", `,"response":{"id":"resp_%d","error":{"code":"context_length_exceeded","message":"too long"}}`, s.id)
 	default:
-		s.send("response.completed", `,"response":{"id":"resp_%d","usage":{"input_tokens":100,`+
-			`"input_tokens_details":{"cached_tokens":40},"output_tokens":7,"total_tokens":107}}`, s.id)
+		s.send("response.completed", `,"response":{"id":"resp_%d","usage":{"input_tokens":%d,`+
+			`"input_tokens_details":{"cached_tokens":40},"output_tokens":7,"total_tokens":%d}}`, s.id, r.tokens, r.tokens+7)
 	}
 }
 
@@ -94,8 +112,8 @@ func openAIItem(id string, p part) string {
 	switch p.kind {
 	case "answer":
 		phase = `"final_answer"`
-	case "shell":
-		p.tool, p.text = "exec", "text(await tools.exec_command({cmd:"+quoted(p.text)+"}))"
+	case "think":
+		return fmt.Sprintf(`{"type":"reasoning","id":"rs_%s","summary":[{"type":"summary_text","text":%s}]}`, id, quoted(p.text))
 	}
 	switch p.tool {
 	case "":

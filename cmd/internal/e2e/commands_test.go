@@ -36,7 +36,7 @@ func parseSpeaker(ts *testscript.TestScript, flags *flag.FlagSet, args []string)
 	m, _ := ts.Value(mockKey{}).(*mock)
 	who := speaker{flags.Arg(0), flags.Arg(1)}
 	if m.conversations[who] == nil {
-		ts.Fatalf("want claude or codex, then reviewer or builder; got %q", args)
+		ts.Fatalf("want an engine, then reviewer or builder; got %q", args)
 	}
 	return m, who, flags.Args()[2:]
 }
@@ -44,6 +44,7 @@ func parseSpeaker(ts *testscript.TestScript, flags *flag.FlagSet, args []string)
 func cmdReply(ts *testscript.TestScript, args []string) {
 	flags := flag.NewFlagSet("reply", flag.ContinueOnError)
 	always := flags.Bool("always", false, "")
+	tokens := flags.Int("tokens", 100, "")
 	m, who, args := parseSpeaker(ts, flags, args)
 	word := func() (first string) {
 		if len(args) == 0 {
@@ -52,12 +53,12 @@ func cmdReply(ts *testscript.TestScript, args []string) {
 		first, args = args[0], args[1:]
 		return first
 	}
-	var next reply
+	next := reply{tokens: *tokens}
 	for next.kind == "" || len(args) > 0 {
 		switch next.kind = word(); next.kind {
 		case "answer":
 			next.parts = append(next.parts, part{kind: next.kind, text: ts.ReadFile(word())})
-		case "prose", "shell":
+		case "prose", "think", "shell", "read", "write":
 			next.parts = append(next.parts, part{kind: next.kind, text: word()})
 		case "tool":
 			next.parts = append(next.parts, part{kind: next.kind, tool: word(), text: word()})
@@ -65,7 +66,7 @@ func cmdReply(ts *testscript.TestScript, args []string) {
 			status, err := strconv.Atoi(word())
 			ts.Check(err)
 			next.status, next.message = status, word()
-		case "empty", "overflow", "hang", "cut":
+		case "empty", "overflow", "quota", "hang", "cut":
 		default:
 			ts.Fatalf("no such reply: %s", next.kind)
 		}

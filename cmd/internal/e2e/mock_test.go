@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"example.com/git-twoengines/runner/engine"
 )
 
 // A speaker is one engine in one role.
@@ -22,6 +20,7 @@ type speaker struct{ engine, role string }
 type reply struct {
 	kind    string // the last one that the script named
 	parts   []part
+	tokens  int // of input
 	status  int
 	message string // of the status
 }
@@ -35,7 +34,7 @@ type conversation struct {
 	requests []string
 }
 
-// mock plays the Anthropic and OpenAI APIs, and a proxy that refuses everything.
+// mock plays the clients' APIs, and a proxy that refuses everything.
 type mock struct {
 	mu            sync.Mutex
 	conversations map[speaker]*conversation
@@ -45,9 +44,9 @@ type mock struct {
 
 func newMock() *mock {
 	m := &mock{conversations: map[speaker]*conversation{}}
-	for _, name := range []string{engine.Claude, engine.Codex} {
+	for _, c := range clients() {
 		for _, role := range []string{"reviewer", "builder"} {
-			m.conversations[speaker{name, role}] = &conversation{}
+			m.conversations[speaker{c.name, role}] = &conversation{}
 		}
 	}
 	return m
@@ -64,29 +63,28 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	body, _ := io.ReadAll(r.Body)
 	var asked struct {
-		Model string
-		Tools []struct{ Name string }
-		Text  struct{ Format struct{ Name string } }
+		Model  string
+		Stream bool
+		Tools  []struct{ Name string }
+		Text   struct{ Format struct{ Name string } }
 	}
 	if err := json.Unmarshal(body, &asked); err != nil {
 		m.refuse(w, "a request to %s is not JSON: %v", r.URL.Path, err)
 		return
 	}
-	who := speaker{role: "builder"}
-	if asked.Text.Format.Name != "" || slices.Contains(asked.Tools, struct{ Name string }{answerTool}) {
-		who.role = "reviewer"
-	}
-	play := playAnthropic
-	switch r.URL.Path {
-	case "/v1/messages":
-		who.engine = engine.Claude
-	case "/v1/responses":
-		who.engine, play = engine.Codex, playOpenAI
-	default:
+	i := slices.IndexFunc(clients(), func(c client) bool { return strings.HasPrefix(r.URL.Path, c.path) })
+	if i < 0 {
 		m.refuse(w, "a request went to %s", r.URL.Path)
 		return
 	}
-	next, id, ok := m.take(who, describe(r.Header, body))
+	c, request := clients()[i], "Path: "+r.URL.Path+"\n"+describe(r.Header, body)
+	who := speaker{c.name, "builder"}
+	if asked.Text.Format.Name != "" || slices.Contains(asked.Tools, struct{ Name string }{answerTool}) ||
+		strings.Contains(request, "object that fits this schema") || c.name == "custom" {
+		who.role = "reviewer"
+	}
+	next, id, ok := m.take(who, request)
+	next.parts = c.inOwnTerms(next.parts, request)
 	switch {
 	case !ok:
 		m.refuse(w, "no reply was queued for the %s %s", who.engine, who.role)
@@ -95,7 +93,7 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case next.kind == "status":
 		writeError(w, next.status, next.message)
 	default:
-		play(stream{w: w, id: id, model: asked.Model}, next)
+		c.play(stream{w: w, id: id, model: asked.Model, streamed: asked.Stream}, next)
 	}
 }
 

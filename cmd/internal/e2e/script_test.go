@@ -23,15 +23,30 @@ func TestScript(t *testing.T) {
 	testscript.Run(t, params("testdata", programs(t)))
 }
 
+// TestEach runs the scripts for the two agents that the plugin serves.
 func TestEach(t *testing.T) {
 	t.Parallel()
+	runFor(t, "testdata/each", engine.Claude, engine.Codex)
+}
+
+// TestEvery runs the scripts that every built-in engine must pass.
+func TestEvery(t *testing.T) {
+	t.Parallel()
+	runFor(t, "testdata/every", engine.Names()...)
+}
+
+func runFor(t *testing.T, dir string, names ...string) {
 	bin := programs(t)
-	for name, other := range map[string]string{engine.Claude: engine.Codex, engine.Codex: engine.Claude} {
+	for _, name := range names {
+		other := engine.Claude
+		if name == engine.Claude {
+			other = engine.Codex
+		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p := params("testdata/each", bin, "ENGINE="+name, "OTHER="+other)
+			p := params(dir, bin, "ENGINE="+name, "OTHER="+other)
 			p.Condition = func(condition string) (bool, error) {
-				if condition != name && condition != other {
+				if !engine.IsBuiltIn(condition) {
 					return false, fmt.Errorf("unknown condition %q", condition)
 				}
 				return condition == name, nil
@@ -47,6 +62,8 @@ func params(dir, bin string, vars ...string) testscript.Params {
 		Setup: func(env *testscript.Env) error {
 			answers, err := filepath.Abs("testdata/answers")
 			env.Setenv("ANSWERS", answers)
+			// Copilot unpacks itself on its first run, which the scripts share.
+			env.Setenv("COPILOT_CACHE_HOME", filepath.Join(filepath.Dir(bin), "copilot-cache"))
 			env.Vars = append(env.Vars, vars...)
 			return errors.Join(err, setUp(env, bin))
 		},
@@ -70,7 +87,7 @@ func programs(t *testing.T) (bin string) {
 			t.Fatal(err)
 		}
 	}
-	for _, name := range []string{"claude", "codex"} {
+	for _, name := range append(engine.Names(), "opencode") {
 		link(filepath.Join(root, ".e2e/node_modules/.bin", name), name)
 	}
 	link(filepath.Join(root, "cmd/internal/e2e/testdata/topic.sh"), "topic")
@@ -136,7 +153,9 @@ func setUp(env *testscript.Env, bin string) error {
 		"HTTPS_PROXY="+server.URL, "HTTP_PROXY="+server.URL, "ALL_PROXY="+server.URL, "NO_PROXY=127.0.0.1",
 		"CLAUDE_CONFIG_DIR="+filepath.Join(home, ".claude"), "ANTHROPIC_BASE_URL="+server.URL, "ANTHROPIC_API_KEY=dummy",
 		"DISABLE_AUTOUPDATER=1", "DISABLE_TELEMETRY=1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
-		"CODEX_HOME="+filepath.Join(home, ".codex"), "MOCK_KEY=dummy")
+		"CODEX_HOME="+filepath.Join(home, ".codex"), "MOCK_KEY=dummy",
+		"GOOGLE_GEMINI_BASE_URL="+server.URL, "GEMINI_API_KEY=dummy",
+		"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL="+server.URL+"/v1", "COPILOT_MODEL=gpt-5.4")
 	return errors.Join(
 		writeDefault(filepath.Join(home, ".gitconfig"), gitConfig),
 		writeDefault(filepath.Join(home, ".bash_profile"), "export PATH='"+bin+"'\n"), // /etc/profile resets it
