@@ -13,7 +13,11 @@ func (c Runs) Suites() []policy.Suite {
 	needed := c.Policy.SuitesFor(func() []string { return c.history.Changed(c.MergeBase(), c.Commit) })
 	return slices.DeleteFunc(slices.Clone(c.Policy.AllSuites()), func(suite policy.Suite) bool {
 		isNeeded := slices.ContainsFunc(needed, func(other policy.Suite) bool { return other.Name == suite.Name })
-		return !isNeeded && c.failure(SuiteJob(suite.Name)) == nil
+		if isNeeded {
+			return false
+		}
+		failure := c.failure(SuiteJob(suite.Name))
+		return failure == nil || c.past && failure.Tip == c.Commit // that one ran after the merge
 	})
 }
 

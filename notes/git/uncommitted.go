@@ -58,7 +58,7 @@ func (i index) readModules(ctx context.Context) (map[string]Gitlink, error) {
 	}
 	for key, value := range settings {
 		if section, ok := strings.CutSuffix(key, ".path"); ok {
-			modules[value] = Gitlink{HasURL: settings[section+".url"] != "", Optional: settings[section+".update"] == "none"}
+			modules[path.Clean(value)] = Gitlink{HasURL: settings[section+".url"] != "", Optional: settings[section+".update"] == "none"}
 		}
 	}
 	return modules, err

@@ -66,7 +66,7 @@ func (t *Tree) filesIn(folder string) []File {
 		case len(files) == maxFiles:
 			files = nil
 			return fs.SkipAll
-		case entry.Type().IsRegular() && !strings.HasPrefix(entry.Name(), "."):
+		case entry.Type().IsRegular() && !isPersonal(path.Base(folder)+name[len(folder):]):
 			files = append(files, File{Path: name, entry: folder + "/"})
 		}
 		return nil
@@ -112,7 +112,7 @@ func hasOrigin(file File, tracked map[string][]string) bool {
 	dir, base := path.Split(file.Path)
 	stem, extensions, _ := strings.Cut(base, ".")
 	isOrigin := func(other string) bool {
-		return strings.HasPrefix(other, extensions+".") || listed(compiled, other)
+		return strings.HasPrefix(other, extensions+".") || listed(compiled, other[strings.LastIndex(other, ".")+1:])
 	}
 	if slices.ContainsFunc(tracked[dir+stem], isOrigin) {
 		return true
@@ -121,5 +121,8 @@ func hasOrigin(file File, tracked map[string][]string) bool {
 		return false
 	}
 	parent, _ := path.Split(strings.TrimSuffix(file.entry, "/"))
-	return len(tracked[parent+"src/"+strings.TrimPrefix(dir, file.entry)+stem]) > 0
+	inside := strings.TrimPrefix(dir, file.entry) + stem
+	return len(tracked[parent+"src/"+inside]) > 0 || slices.ContainsFunc(tracked[parent+inside], func(other string) bool {
+		return other != extensions && isOrigin(other)
+	})
 }

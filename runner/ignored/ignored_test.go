@@ -27,6 +27,8 @@ func TestForgotten(t *testing.T) {
 		{"in a Go package", "pkg/x/a.go", "Twice(2)", "pkg/x/debug.go", "pkg/x/debug.go", "", true},
 		{"among sources", "src/a.rb", "load_all", "src/tmp/", "src/tmp/b.rb", "", true},
 		{"taken out of git", "old.py", "", "old.py", "old.py", "", true},
+		{"settings in a package", "a.ts", "import './lib/config'", "lib/", "lib/config.ts", "", true},
+		{"beside an index in TypeScript", "src/index.ts", "import './lib'", "src/lib/", "src/lib/index.ts", "", true},
 		{"beside an index", "src/index.js", "import './lib'", "src/lib/", "src/lib/index.js", "", true},
 
 		{"not named", "a.py", "import helpers", "helper.py", "helper.py", "", false},
@@ -35,6 +37,9 @@ func TestForgotten(t *testing.T) {
 		{"output", "a.js", "require('./build/b')", "build/", "build/b.js", "", false},
 		{"a package's output", "a.js web/package.json", "web/out/b.js", "web/out/", "web/out/b.js", "", false},
 		{"compiled to lib", "t.js src/a/b.ts", "require('./lib/a/b')", "lib/", "lib/a/b.js", "", false},
+		{"compiled with its folder", "t.js test/b.ts", "lib/test/b.js", "lib/", "lib/test/b.js", "", false},
+		{"a key", "t.sh", "cat tls/dev.pem", "tls/", "tls/dev.pem", "", false},
+		{"a secret", "t.sh", "cat secrets/db.txt", "secrets/", "secrets/db.txt", "", false},
 		{"compiled in place", "t.js b.ts", "require('./b')", "b.js", "b.js", "", false},
 		{"from a template", "a.c db.h.in", `#include "db.h"`, "db.h", "db.h", "", false},
 		{"an environment", "a.py py3/pyvenv.cfg", "import six", "py3/lib/", "py3/lib/six.py", "", false},

@@ -19,10 +19,12 @@ const (
 	// Files that mark the top of a project, and a folder that a tool made.
 	projectFiles = "package.json Cargo.toml go.mod pom.xml build.gradle build.gradle.kts pyproject.toml setup.py " +
 		"Makefile CMakeLists.txt mix.exs composer.json Gemfile pubspec.yaml build.sbt *.csproj *.fsproj"
-	toolFiles = "pyvenv.cfg CACHEDIR.TAG conda-meta CMakeCache.txt build.ninja"
+	toolFiles = "pyvenv.cfg CACHEDIR.TAG conda-meta CMakeCache.txt build.ninja .git"
 
 	// Words in the name of a file that each person or machine has a version of.
 	personalWords = "env secret secrets credentials config settings version"
+	// These too, unless the file is source code.
+	personalDataWords = "local private key keys pem crt cert certs token tokens password auth account tfvars"
 
 	builtByFolder = ".go .java .kt .scala .groovy .cs .fs .swift .ex"
 	builtByName   = ".py .pyi .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .rs .rb .php .c .h .cc .cpp .cxx .hpp " +
@@ -37,10 +39,14 @@ func isSource(file string) bool {
 	return listed(builtByFolder, path.Ext(file)) || listed(builtByName, path.Ext(file))
 }
 
+// isPersonal looks at the ignored part of a file's path.
 func isPersonal(name string) bool {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("._-", r) })
-	return strings.HasPrefix(name, ".") || slices.ContainsFunc(words, func(word string) bool {
-		return listed(personalWords, word) || word == "local" && !isSource(name)
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("._-/", r) })
+	return strings.HasPrefix(path.Base(name), ".") || slices.ContainsFunc(words, func(word string) bool {
+		if isSource(name) { // in a folder that is ignored whole, config.js is as forgotten as the rest
+			return listed(personalWords, word) && !strings.Contains(name, "/")
+		}
+		return listed(personalWords, word) || listed(personalDataWords, word)
 	})
 }
 

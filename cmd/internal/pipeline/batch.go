@@ -2,13 +2,12 @@ package pipeline
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/workspace"
-	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
@@ -18,17 +17,18 @@ type batch struct {
 	site
 	plans     []suitePlan
 	workspace *workspace.Workspace
+	change    workspace.Change
 	own       bool     // the workspace was opened for this batch
 	without   []string // files of the user's work tree that were left out
 }
 
-type batches []batch
+type batches []*batch
 
 func inPlace(plan suitePlan) bool { return !plan.record.Run.Isolated }
 
 // openBatches finds each suite its folder: w, or a private checkout if w will not do.
 // Call release when done, even after an error.
-func openBatches(ctx context.Context, g *gate.Gate, c *verdict.Case, plans []suitePlan, w *workspace.Workspace) (batches, error) {
+func openBatches(ctx context.Context, g *gate.Gate, plans []suitePlan, w *workspace.Workspace) (batches, error) {
 	var here, apart []suitePlan
 	for _, plan := range plans {
 		if w.Private || inPlace(plan) {
@@ -42,44 +42,72 @@ func openBatches(ctx context.Context, g *gate.Gate, c *verdict.Case, plans []sui
 		if len(plans) == 0 {
 			continue
 		}
-		b := batch{plans: plans, workspace: w}
-		err := b.open(ctx, g, c, i > 0)
+		b := &batch{plans: plans, workspace: w}
+		err := b.open(ctx, g, i > 0)
 		all = append(all, b)
 		if err != nil {
 			return all, err
 		}
 	}
-	return all, g.History().Err()
+	return all, nil
 }
 
-func (b *batch) open(ctx context.Context, g *gate.Gate, c *verdict.Case, private bool) error {
-	if private {
-		if err := b.moveToCheckout(ctx, g); err != nil {
-			return err
-		}
-	}
-	change := workspace.Change{Base: changeBase(g, c), Paths: func() []string { return changedPaths(g, c) }}
-	for _, plan := range b.plans {
-		change.Commands = append(change.Commands, plan.command)
-	}
-	extras, err := b.workspace.CompareWithClone(ctx, change)
+func (b *batch) open(ctx context.Context, g *gate.Gate, private bool) error {
+	g = g.Copy() // the batch runs beside the review
+	c, err := g.Case()
 	if err != nil {
 		return err
 	}
+	b.change = workspace.Change{Base: changeBase(g, c), Paths: func() []string { return changedPaths(g, c) }}
+	for _, plan := range b.plans {
+		b.change.Commands = append(b.change.Commands, plan.command)
+	}
+	switch {
+	case private:
+		err = b.moveToCheckout(ctx, g)
+	case !b.workspace.Private:
+		err = b.leaveOutExtras(ctx, g)
+	}
+	if err == nil && !b.runsSetup() {
+		err = b.workspace.CheckSubmodules(ctx, b.change)
+	}
+	if err != nil {
+		return err
+	}
+	b.site, err = newSite(ctx, g, c, b.workspace.Dir)
+	return errors.Join(err, g.History().Err())
+}
+
+// leaveOutExtras moves to a private checkout if the tests might pass only with files that a clone will lack.
+func (b *batch) leaveOutExtras(ctx context.Context, g *gate.Gate) error {
+	extras, err := b.workspace.Extras(ctx, b.change)
+	if err != nil || len(extras.Doubtful) == 0 {
+		return err
+	}
 	b.without = extras.Doubtful
-	if len(b.without) > 0 {
-		g.Console().Notef("test: in a private checkout, without what a clone will lack: %s", listFiles(b.without))
-		if err := b.moveToCheckout(ctx, g); err != nil {
-			return err
-		}
-		// A setup command fills those folders itself, and must not write to the user's.
-		hasSetup := slices.ContainsFunc(b.plans, func(plan suitePlan) bool { return plan.suite.Setup != "" })
-		if err := extras.LendTo(b.workspace, !hasSetup); err != nil {
-			return err
+	g.Console().Notef("test: in a private checkout, without what a clone will lack: %s", listFiles(b.without))
+	if err := b.moveToCheckout(ctx, g); err != nil {
+		return err
+	}
+	// A setup command fills the ignored folders itself, and must not write to the user's.
+	return extras.LendTo(b.workspace, !b.runsSetup())
+}
+
+func (b *batch) runsSetup() bool {
+	return b.workspace.Private && slices.ContainsFunc(b.plans, func(plan suitePlan) bool { return plan.suite.Setup != "" })
+}
+
+// prepare runs the setup commands. They may fetch submodules, so those are looked at afterwards.
+func (b *batch) prepare(ctx context.Context) error {
+	if !b.runsSetup() {
+		return nil
+	}
+	for _, plan := range b.plans {
+		if err := b.runSetup(ctx, b.workspace, plan.suite.Test); err != nil {
+			return withCorrection(b.gate, plan.job(), err)
 		}
 	}
-	b.site, err = newSite(ctx, g.Copy(), c, b.workspace.Dir)
-	return err
+	return errors.Join(b.workspace.CheckSubmodules(ctx, b.change), b.gate.History().Err())
 }
 
 func (b *batch) moveToCheckout(ctx context.Context, g *gate.Gate) error {
@@ -98,14 +126,18 @@ func (all batches) release() {
 	}
 }
 
-// explainFailures names the files that the failed jobs had to do without.
-func (b batch) explainFailures(jobs []Job) {
+// explainFailures names the files that the failed jobs had to do without. A program may be one of them.
+func (b *batch) explainFailures(jobs []Job) {
 	for i, job := range jobs {
-		if len(b.without) > 0 && (!job.Passed() || job.missing != "") {
-			jobs[i].Result = record.Fail
-			job.Run.Why = strings.TrimPrefix(fmt.Sprintf("%s; it ran without what a clone will lack: %s. "+
-				"If the tests need that, commit it with git add -f, or have test.setup make it", job.Run.Why, listFiles(b.without)), "; ")
+		if job.Passed() && job.missing == "" {
+			continue
 		}
+		why := "it ran without what a clone will lack: " + listFiles(b.without) +
+			". If that belongs to the project, commit it with git add -f; if a tool makes it, run that tool in test.setup"
+		if job.Run.Why != "" {
+			why = job.Run.Why + "; " + why
+		}
+		jobs[i].Result, jobs[i].Run.Why = record.Fail, why
 	}
 }
 

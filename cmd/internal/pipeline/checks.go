@@ -34,7 +34,7 @@ func runChecks(ctx context.Context, g *gate.Gate, c *verdict.Case, checks []poli
 	if err != nil {
 		return nil, err
 	}
-	jobs, missingErr := dropMissing(g, jobs)
+	jobs, missingErr := dropMissing(ctx, g, jobs)
 	for i := range jobs {
 		jobs[i].Run.Isolated = w.Private
 		jobs[i].Replaces = c.Runs().Replaced(jobs[i].Record)

@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"path"
 	"regexp"
@@ -47,24 +49,31 @@ func missingProgram(job Job) string {
 
 // dropMissing turns the jobs that lacked a program into errors: they say nothing
 // about the code, unless the range itself removed that program.
-func dropMissing(g *gate.Gate, jobs []Job) ([]Job, error) {
+func dropMissing(ctx context.Context, g *gate.Gate, jobs []Job) ([]Job, error) {
 	var errs []error
 	jobs = slices.DeleteFunc(jobs, func(job Job) bool {
-		if job.missing == "" {
-			return false
-		}
-		c := verdict.Open(g.History(), g.Question())
-		if !job.Passed() && slices.Contains(changedPaths(g, c), path.Clean(job.missing)) {
+		if job.missing == "" || !job.Passed() && isOwnProgram(ctx, g, job.missing) {
 			return false
 		}
 		which := verdict.Job{Kind: job.Kind, Name: job.Run.Name}
-		err := hint.Errorf("%s could not run: %q is not installed, or not on PATH", which, job.missing).
-			Next("Install it. A private checkout has no ignored files: there, test.setup in %s must install it\nfull log: %s",
-				policy.FileName, job.Log)
+		err := hint.Errorf("%s could not run: the program %q was not found", which, job.missing).
+			Next("Install it, or correct the command. For a private checkout, test.setup in %s installs what git ignores\n"+
+				"full log: %s", policy.FileName, job.Log)
 		errs = append(errs, withCorrection(g, which, err))
 		return true
 	})
 	return jobs, errors.Join(errs...)
+}
+
+// isOwnProgram reports whether name is a file that the range changes, or was a shell function before it.
+func isOwnProgram(ctx context.Context, g *gate.Gate, name string) bool {
+	c := verdict.Open(g.History(), g.Question())
+	if slices.Contains(changedPaths(g, c), path.Clean(name)) {
+		return true
+	}
+	base := cmp.Or(changeBase(g, c), g.Repo().EmptyTree())
+	defined, _ := g.Repo().CodeMentions(ctx, base, name+"() {", name+" () {", "function "+name+" {") // either way it is no pass
+	return defined
 }
 
 // withCorrection adds the way out for a job that cannot run as the old policy has it.

@@ -8,7 +8,6 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/reviewing"
-	"example.com/git-twoengines/cmd/internal/workspace"
 	"example.com/git-twoengines/verdict"
 )
 
@@ -93,7 +92,7 @@ func runMissing(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options
 	if d.Mergeable && len(missingSuites(g, c, opts)) == 0 {
 		return nil
 	}
-	userTree, err := g.InspectFirst(ctx)
+	w, err := g.InspectFirst(ctx)
 	if err != nil {
 		return err
 	}
@@ -105,14 +104,13 @@ func runMissing(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options
 	if err := g.Recorder().Ready(ctx); err != nil {
 		return err
 	}
-	w := userTree
 	if w == nil && hasJobs {
 		if w, err = g.Workspace(ctx, true); err != nil {
 			return err
 		}
 		defer w.Release()
 	}
-	tests, err := openBatches(ctx, g, c, work.suites, w)
+	tests, err := openBatches(ctx, g, work.suites, w)
 	defer tests.release()
 	if err != nil {
 		return err
@@ -125,7 +123,7 @@ func runMissing(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options
 			return err
 		}
 	}
-	return steps.testAndReview(ctx, tests, work.review, userTree)
+	return steps.testAndReview(ctx, tests, work.review)
 }
 
 // steps adds results to a run as they come.
@@ -155,7 +153,7 @@ var (
 )
 
 // testAndReview runs both at once, unless serial. Tests that cannot pass stop the review.
-func (s *steps) testAndReview(ctx context.Context, tests batches, plan *reviewing.Plan, userTree *workspace.Workspace) error {
+func (s *steps) testAndReview(ctx context.Context, tests batches, plan *reviewing.Plan) error {
 	reviewCtx, stopReview := context.WithCancelCause(ctx)
 	defer stopReview(nil)
 	var testErr error
@@ -171,7 +169,7 @@ func (s *steps) testAndReview(ctx context.Context, tests batches, plan *reviewin
 	}
 	var reviewErr error
 	if plan != nil && reviewCtx.Err() == nil {
-		reviewErr = s.review(reviewCtx, plan, userTree, tested)
+		reviewErr = s.review(reviewCtx, plan)
 	}
 	<-tested
 	if reviewErr != nil && !errors.Is(reviewErr, gate.ErrUnrecorded) && reviewCtx.Err() != nil && ctx.Err() == nil {
@@ -181,8 +179,8 @@ func (s *steps) testAndReview(ctx context.Context, tests batches, plan *reviewin
 	return errors.Join(testErr, reviewErr)
 }
 
-func (s *steps) review(ctx context.Context, plan *reviewing.Plan, userTree *workspace.Workspace, tested <-chan struct{}) error {
-	review, err := reviewing.Run(ctx, s.gate, plan, userTree, tested)
+func (s *steps) review(ctx context.Context, plan *reviewing.Plan) error {
+	review, err := reviewing.Run(ctx, s.gate, plan)
 	if err != nil {
 		return err
 	}

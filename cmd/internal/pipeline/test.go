@@ -9,6 +9,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/policy"
 )
@@ -39,12 +40,16 @@ func Test(ctx context.Context, g *gate.Gate, opts TestOptions, names []string) (
 		return nil, err
 	}
 	defer w.Release()
-	batches, err := openBatches(ctx, g, c, plans, w)
+	batches, err := openBatches(ctx, g, plans, w)
 	defer batches.release()
 	if err != nil {
 		return nil, err
 	}
-	return batches.run(ctx, func(error) {})
+	jobs, err := batches.run(ctx, func(error) {})
+	if slices.ContainsFunc(jobs, func(job Job) bool { return failed(job) && c.Runs().Corrected(verdict.SuiteJob(job.Run.Name)) }) {
+		g.Console().Notef("note: %s", advice.UseCorrectedPolicy.On(c.Subject))
+	}
+	return jobs, err
 }
 
 // TestResult is what Test did. It starts with the first job that failed, or else with the first.
@@ -105,25 +110,24 @@ func (all batches) run(ctx context.Context, stop func(cause error)) ([]Job, erro
 }
 
 // run records the suites together: until the last one ends, its files would make the others void.
-func (b batch) run(ctx context.Context, stop func(cause error)) ([]Job, error) {
+func (b *batch) run(ctx context.Context, stop func(cause error)) ([]Job, error) {
 	release, err := holdWorkTree(ctx, b.gate, b.workspace)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	for _, plan := range b.plans {
-		if err := b.runSetup(ctx, b.workspace, plan.suite.Test); err != nil {
-			return nil, withCorrection(b.gate, plan.job(), err)
-		}
+	if err := b.prepare(ctx); err != nil {
+		return nil, err
 	}
 	jobs, runErr := b.runSuites(ctx, b.plans, stop)
 	if ctx.Err() != nil {
 		return nil, errors.Join(runErr, context.Cause(ctx))
 	}
-	b.explainFailures(jobs)
-	if len(b.without) == 0 {
+	if len(b.without) > 0 {
+		b.explainFailures(jobs)
+	} else {
 		var missingErr error
-		jobs, missingErr = dropMissing(b.gate, jobs)
+		jobs, missingErr = dropMissing(ctx, b.gate, jobs)
 		runErr = errors.Join(runErr, missingErr)
 	}
 	err = recordJobs(ctx, b.gate, b.workspace, jobs)

@@ -45,7 +45,7 @@ func Review(ctx context.Context, g *gate.Gate, opts Options) (Result, error) {
 	if err := g.Recorder().Ready(ctx); err != nil {
 		return Result{}, err
 	}
-	return Run(ctx, g, plan, nil, nil)
+	return Run(ctx, g, plan)
 }
 
 // Prompts returns what Review would send. It changes nothing.
@@ -70,7 +70,7 @@ func WithdrawAccept(ctx context.Context, g *gate.Gate, opts Options) (*verdict.C
 
 // Run carries out the plan and records the verdict. The reviewer works in a
 // private checkout, away from the user's ignored files and branches.
-func Run(ctx context.Context, g *gate.Gate, plan *Plan, _ *workspace.Workspace, _ <-chan struct{}) (Result, error) {
+func Run(ctx context.Context, g *gate.Gate, plan *Plan) (Result, error) {
 	if plan.nothingToRead {
 		const why = "Nothing was reviewed: the policy excludes every changed file."
 		return recordReview(ctx, g, plan, review.Result{Summary: why, Report: why + "\n"}, 0)

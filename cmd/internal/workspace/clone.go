@@ -3,13 +3,10 @@ package workspace
 import (
 	"context"
 	"os"
-	"path"
 	"slices"
 	"strings"
 
-	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/ignored"
-	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/hint"
 )
 
@@ -29,24 +26,17 @@ type Extras struct {
 	ignored []string
 }
 
-// CompareWithClone refuses a folder that lacks a submodule which the tests may
-// need, and a range that commits a nested clone. It returns what else sets the folder apart.
-func (w *Workspace) CompareWithClone(ctx context.Context, change Change) (Extras, error) {
+// Extras compares the user's work tree with a clone.
+func (w *Workspace) Extras(ctx context.Context, change Change) (Extras, error) {
 	extras := Extras{root: w.Dir}
 	links, err := w.before.Gitlinks(ctx)
 	if err != nil {
 		return extras, err
 	}
 	for _, link := range links {
-		if err := w.checkGitlink(ctx, link, change); err != nil {
-			return extras, err
-		}
 		if link.Populated && !link.HasURL {
 			extras.Doubtful = append(extras.Doubtful, link.Path)
 		}
-	}
-	if w.Private {
-		return Extras{}, nil
 	}
 	if extras.ignored, err = w.repo.Ignored(ctx); err != nil {
 		return extras, err
@@ -62,36 +52,6 @@ func (w *Workspace) CompareWithClone(ctx context.Context, change Change) (Extras
 	}
 	extras.Doubtful = append(extras.Doubtful, tree.Forgotten(candidates, diff)...)
 	return extras, nil
-}
-
-func (w *Workspace) checkGitlink(ctx context.Context, link git.Gitlink, change Change) error {
-	if link.HasURL && (link.Populated || link.Optional) {
-		return nil
-	}
-	changed, word := slices.Contains(change.Paths(), link.Path), display.ShellWord(link.Path)
-	if !link.HasURL {
-		if !changed {
-			return nil
-		}
-		return hint.Errorf("%q is a repository of its own that .gitmodules does not name, so a clone gets an empty folder", link.Path).
-			Next("Run git rm --cached %s, then git submodule add <url> %[1]s, and commit\n"+
-				"To commit its files instead, move its .git folder away after the first step, then git add %[1]s", word)
-	}
-	name := path.Base(link.Path)
-	needed := changed || slices.ContainsFunc(change.Commands, func(command string) bool { return strings.Contains(command, link.Path) })
-	if !needed {
-		var err error
-		if needed, err = w.repo.CodeMentions(ctx, w.commit, name, path.Dir(link.Path)+"/*"); err != nil || !needed {
-			return err
-		}
-	}
-	top, _, _ := strings.Cut(link.Path, "/")
-	if link.Nested {
-		word = display.ShellWord(top)
-	}
-	return hint.Errorf("the submodule %q is not initialised, so the tests may pass by leaving it out", link.Path).
-		Next("With the commit checked out, run: git submodule update --init --recursive -- %s\n"+
-			"If no test needs it, commit update = none for it in .gitmodules", word)
 }
 
 // LendTo gives a private checkout the other ignored files, such as .env, and
