@@ -11,6 +11,7 @@ import (
 	"example.com/git-twoengines/cmd/internal/server"
 	"example.com/git-twoengines/cmd/internal/setup"
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/verdict"
 )
 
 type preReceiveCmd struct{}
@@ -33,7 +34,8 @@ func guard(ctx context.Context, ui *console.Console, repo *git.Repo, updates []g
 	if err != nil {
 		return err
 	}
-	return withDecision(ui, server.Guard(ctx, repo, target.Branch, target.Tracking, updates))
+	usual := verdict.Branch{Name: target.Branch, Tip: target.Tracking}
+	return withDecision(ui, server.Guard(ctx, repo, usual, gate.TargetPatterns(repo.Config), updates))
 }
 
 // withDecision shows the decision behind a refused push, ahead of the error itself.

@@ -2,105 +2,96 @@ package server
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"example.com/git-twoengines/notes/git"
-	"example.com/git-twoengines/notes/history"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/advice"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
 // landing is an update of a target.
 type landing struct {
 	git.Update
-	landed string // a commit that is known to have landed elsewhere, if any
-	into   string // how the suggested commands name this target; empty for the usual one
-	hint   string // follows the commands that make the missing evidence
+	elsewhere string           // where the same target stands on its own remote, if this push goes to another
+	others    []verdict.Branch // the targets from which a new one may be cut
+	into      string           // how the suggested commands name this target; empty for the usual one
+	hint      string           // follows the commands that make the missing evidence
 }
 
-func (l landing) judge(h *history.History) error {
-	update := l.Update
-	branch := strings.TrimPrefix(update.Ref, git.BranchRef(""))
-	if update.New == "" {
-		return refuse("If it must go, an administrator can delete it on the server", "%s is the target and may not be deleted", branch)
+func branchOf(ref string) string { return strings.TrimPrefix(ref, git.BranchRef("")) }
+
+func (l landing) judge(h verdict.History) error {
+	err := l.refusal(h)
+	if failed := h.Err(); failed != nil {
+		return failed
 	}
-	if update.New == update.Old {
+	return err
+}
+
+func (l landing) refusal(h verdict.History) error {
+	branch := branchOf(l.Ref)
+	switch {
+	case l.New == "":
+		return refuse("If it must go, an administrator can delete it on the server",
+			"%s is the target and may not be deleted", branch)
+	case l.New == l.Old:
 		return nil
+	case l.Old != "" && !h.IsAncestor(l.Old, l.New):
+		next := fmt.Sprintf("Run git pull --rebase <remote> %s, then %s, and push again. To undo a commit, revert it",
+			display.ShellWord(branch), advice.Subject{Into: l.into}.Command("run"))
+		return refuse(next, "%s is no fast-forward of %s, which is at %s", record.Short(l.New), branch, record.Short(l.Old))
 	}
-	if update.Old != "" && !h.IsAncestor(update.Old, update.New) && h.Err() == nil {
-		return refuse("Run git pull --rebase, then git twoengines run, and push again. To undo a commit, revert it",
-			"%s is no fast-forward of %s, which is at %s", record.Short(update.New), branch, record.Short(update.Old))
+	q := verdict.Question{Commit: l.New, Tip: l.Old}
+	q.Subject = advice.Subject{Target: branch, Rev: record.Short(l.New), Into: l.into}
+	if l.elsewhere != "" && (l.Old == "" || !h.IsAncestor(l.elsewhere, l.Old)) {
+		q.Tip = l.elsewhere
 	}
-	tip := update.Old
-	if l.landed != "" && (tip == "" || !h.IsAncestor(l.landed, tip)) {
-		if tip = l.landed; h.IsAncestor(update.New, tip) {
-			return h.Err()
+	next := fmt.Sprintf("Run git fetch && %s, then push again\n%s", q.Command("run"), l.hint)
+	d, taken := takes(h, q)
+	if !taken && q.Tip == "" {
+		if from, found := l.cutPoint(h); found {
+			q.Tip, next = from.Tip, l.cutAdvice(q, from)
+			d, taken = takes(h, q)
 		}
 	}
-	q := verdict.Question{Commit: update.New, Tip: tip, Local: tip, Subject: advice.Subject{Target: branch, Rev: record.Short(update.New), Into: l.into}}
-	d, err := verdict.Decide(h, q)
-	if err != nil || d.Mergeable {
-		return err
+	if taken {
+		return nil
 	}
-	if landsInSteps(h, q) || h.Err() != nil {
-		return h.Err()
-	}
-	refusal := refuse(strings.TrimSpace(fmt.Sprintf("Run git fetch && %s, then push again\n%s", q.Command("run"), l.hint)),
-		"%s was not updated: %s lacks the evidence it needs", branch, q.Rev)
+	refusal := refuse(strings.TrimSpace(next), "%s was not updated: %s lacks the evidence it needs", branch, q.Rev)
 	refusal.Decision = &d
 	return refusal
 }
 
-// landsInSteps reports whether the push is several landings, each of which
-// would be taken if it were pushed in turn. Each is judged by the rules of the
-// one before it, as it was when it was gated.
-func landsInSteps(h verdict.History, q verdict.Question) bool {
-	brought := map[string]bool{}
-	for _, commit := range h.Range(q.Tip, q.Commit).Commits {
-		brought[commit.ID] = true
+// takes reports whether the target may move from the question's tip to its commit.
+func takes(h verdict.History, q verdict.Question) (verdict.Decision, bool) {
+	if q.Tip != "" && len(h.Range(q.Tip, q.Commit).Commits) == 0 {
+		return verdict.Decision{}, true // it has landed already
 	}
-	step := func(from, to string) bool {
-		if from != "" && !h.IsAncestor(from, to) {
-			return false
-		}
-		d, err := verdict.Decide(h, verdict.Question{Commit: to, Tip: from, Local: from, Subject: q.Subject})
-		return err == nil && d.Mergeable
-	}
-	queued := map[string]bool{q.Commit: true}
-	for todo := []string{q.Commit}; len(todo) > 0; todo = todo[1:] {
-		commit := todo[0]
-		for _, tip := range earlierLandings(h.Notes(commit)[commit], brought, q.Tip) {
-			switch {
-			case queued[tip] || !step(tip, commit):
-			case tip == q.Tip:
-				return true
-			default:
-				queued[tip], todo = true, append(todo, tip)
-			}
-		}
-	}
-	return false
+	q.Local = q.Tip
+	d, err := verdict.Decide(h, q)
+	return d, err == nil && (d.Mergeable || landsInSteps(h, q))
 }
 
-// earlierLandings lists where a commit's evidence says it starts from: commits
-// that the push brings, or else the tip.
-func earlierLandings(note record.Note, brought map[string]bool, tip string) []string {
-	var starts []string
-	for _, r := range note.Records {
-		named := []string{r.Tip}
-		if r.Kind == record.KindReview {
-			named = append(named, r.Base)
+// cutPoint returns the newest landed commit that a new target builds on, and the target that has it.
+func (l landing) cutPoint(h verdict.History) (from verdict.Branch, found bool) {
+	fewest := 0
+	for _, other := range l.others {
+		r := h.Range(other.Tip, l.New)
+		if len(r.Commits) == 0 {
+			return verdict.Branch{Name: other.Name, Tip: l.New}, true
 		}
-		for _, start := range named {
-			if !brought[start] {
-				start = tip
-			}
-			if !slices.Contains(starts, start) {
-				starts = append(starts, start)
-			}
+		if len(r.Bases) == 1 && (!found || len(r.Commits) < fewest) {
+			from, found, fewest = verdict.Branch{Name: other.Name, Tip: r.Bases[0]}, true, len(r.Commits)
 		}
 	}
-	return starts
+	return from, found
+}
+
+func (l landing) cutAdvice(q verdict.Question, from verdict.Branch) string {
+	cut := fmt.Sprintf("git push <remote> %s:%s", record.Short(from.Tip), display.ShellWord(l.Ref))
+	return fmt.Sprintf("%s does not exist here. If you meant %s: git push <remote> %s:%[2]s\n"+
+		"To create it, first cut it from a landed commit: %[4]s\nThen run git fetch && %[5]s, and push again",
+		display.ShellWord(q.Target), display.ShellWord(from.Name), q.Rev, cut, q.Command("run"))
 }

@@ -6,6 +6,7 @@ package server
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
@@ -28,23 +29,37 @@ func refuse(next, format string, args ...any) *Refusal {
 	return &Refusal{What: fmt.Sprintf(format, args...), Next: next}
 }
 
-// Guard refuses, before anything is sent, what a server's gate would refuse.
-// landed is the target's remote-tracking branch, if any; what it holds may go to any remote.
-func Guard(ctx context.Context, repo *git.Repo, target, landed string, updates []git.Update) error {
+// Guard refuses, before anything is sent, what a server's gate would refuse. usual is the clone's
+// target with its remote-tracking branch, if any; what that holds may go to any remote.
+// patterns select further targets.
+func Guard(ctx context.Context, repo *git.Repo, usual verdict.Branch, patterns []string, updates []git.Update) error {
 	for _, update := range updates {
+		branch, isBranch := strings.CutPrefix(update.Ref, git.BranchRef(""))
 		var err error
-		switch update.Ref {
-		case notes.Ref:
+		switch {
+		case update.Ref == notes.Ref:
 			err = onlyGrows(ctx, repo, update)
-		case git.BranchRef(target):
-			var store *notes.Store
-			if store, err = notes.Open(ctx, repo); err == nil {
-				err = landing{Update: update, landed: landed}.judge(history.New(ctx, repo, store))
+		case isBranch && branch == usual.Name:
+			err = judgeHere(ctx, repo, landing{Update: update, elsewhere: usual.Tip})
+		case isBranch && git.MatchesBranch(patterns, branch):
+			l := landing{Update: update, into: branch}
+			if usual.Tip != "" {
+				l.others = []verdict.Branch{usual}
 			}
+			err = judgeHere(ctx, repo, l)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// judgeHere goes by the evidence in this clone.
+func judgeHere(ctx context.Context, repo *git.Repo, l landing) error {
+	store, err := notes.Open(ctx, repo)
+	if err != nil {
+		return err
+	}
+	return l.judge(history.New(ctx, repo, store))
 }
