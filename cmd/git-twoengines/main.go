@@ -45,6 +45,7 @@ type cli struct {
 	Doctor  doctorCmd  `cmd:"" group:"team" help:"Look for what would keep runs, reviews or sharing from working."`
 	Repair  repairCmd  `cmd:"" group:"team" help:"Make evidence readable again after damage to the repository."`
 	GitHook gitHookCmd `cmd:"" group:"team" hidden:"" help:"What the git hooks that init installs run."`
+	Import  importCmd  `cmd:"" group:"team" help:"Take in the evidence on a pull request from a fork."`
 	PR      prCmd      `cmd:"" name:"pr" group:"team" help:"Open or update a GitHub pull request with the evidence, and merge it if asked."`
 
 	Session  sessionCmd  `cmd:"" group:"agents" help:"List challenger sessions, or show one's timeline."`

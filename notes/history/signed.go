@@ -34,7 +34,8 @@ func (h *History) Signed(commit string, r record.Record, past bool) bool {
 		maps.Copy(h.seals, opened)
 	}
 	seal := h.seals[sealKey(r)]
-	return seal.Covers(r.SignedBytes()) && h.Lists(commit, seal, at)
+	fits := seal.Covers(r.SignedBytes()) && (r.Kind == record.KindWaiver || !seal.WaiversOnly())
+	return fits && h.Lists(commit, seal, at)
 }
 
 // Lists reports whether the commit's signers file allows the seal's key at the given time.

@@ -23,16 +23,19 @@ import (
 // Namespace keeps our signatures apart from those on commits and files.
 const Namespace = "git-twoengines"
 
+// WaiverNamespace is for keys that a signers file limits to waivers.
+const WaiverNamespace = Namespace + "-waiver"
+
 // signTimeout is long enough to type a passphrase or touch a security key.
 const signTimeout = 5 * time.Minute
 
 // Sign signs message with the user's key and returns the armoured signature.
-func Sign(ctx context.Context, repo *git.Repo, message string) ([]byte, error) {
+func Sign(ctx context.Context, repo *git.Repo, namespace, message string) ([]byte, error) {
 	key, err := signingKey(ctx, repo)
 	if err != nil {
 		return nil, err
 	}
-	files, args := map[string]string{"message": message}, []string{"-Y", "sign", "-n", Namespace, "-f"}
+	files, args := map[string]string{"message": message}, []string{"-Y", "sign", "-n", namespace, "-f"}
 	if public, literal := strings.CutPrefix(key, "key::"); literal || strings.HasPrefix(key, "ssh-") {
 		files["key"], args = public+"\n", append(args, "key", "-U")
 	} else if key, err = repo.ConfigPath(ctx, "user.signingkey"); err != nil {

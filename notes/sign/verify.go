@@ -23,7 +23,11 @@ type Seal struct {
 // Open returns the seal, or nil unless armoured is a signature of ours over message.
 func Open(message string, armoured []byte) *Seal {
 	signature, err := sshsig.Unarmor(armoured)
-	if err != nil || sshsig.Verify(strings.NewReader(message), signature, signature.PublicKey, signature.HashAlgorithm, Namespace) != nil {
+	if err != nil || signature.Namespace != Namespace && signature.Namespace != WaiverNamespace {
+		return nil
+	}
+	text := strings.NewReader(message)
+	if sshsig.Verify(text, signature, signature.PublicKey, signature.HashAlgorithm, signature.Namespace) != nil {
 		return nil
 	}
 	return &Seal{message: message, signature: signature, key: string(signature.PublicKey.Marshal())}
@@ -31,6 +35,9 @@ func Open(message string, armoured []byte) *Seal {
 
 // Covers reports whether there is a seal, and it is on message.
 func (s *Seal) Covers(message string) bool { return s != nil && s.message == message }
+
+// WaiversOnly reports whether the seal counts on no other record than a waiver.
+func (s *Seal) WaiversOnly() bool { return s.signature.Namespace == WaiverNamespace }
 
 // Signers is an OpenSSH allowed_signers file. It is not safe for concurrent use.
 type Signers struct {
@@ -42,8 +49,8 @@ type Signers struct {
 
 // question stands for every seal of one key in a period during which no key starts or expires.
 type question struct {
-	key    string
-	period int
+	key, namespace string
+	period         int
 }
 
 // NewSigners reads the text of a signers file, as any editor may have saved it.
@@ -57,7 +64,8 @@ func (s *Signers) Allow(ctx context.Context, seal *Seal, at time.Time) (bool, er
 	if seal == nil {
 		return false, nil
 	}
-	q := question{key: seal.key, period: passed(s.turns, at) + passed(certificateTurns(seal.signature.PublicKey), at)}
+	period := passed(s.turns, at) + passed(certificateTurns(seal.signature.PublicKey), at)
+	q := question{key: seal.key, namespace: seal.signature.Namespace, period: period}
 	allowed, known := s.answers[q]
 	if known {
 		return allowed, nil
@@ -84,7 +92,7 @@ func (s *Signers) ask(ctx context.Context, seal *Seal, at time.Time) (bool, erro
 	common := []string{"-f", "signers", "-s", "signature", "-Overify-time=" + at.UTC().Format(stampLayout) + "Z"}
 	principals, err := tool.run(ctx, proc.Brief, "", append([]string{"-Y", "find-principals"}, common...)...)
 	for principal := range strings.Lines(principals) {
-		args := append([]string{"-Y", "verify", "-n", Namespace, "-I", strings.TrimRight(principal, "\r\n")}, common...)
+		args := append([]string{"-Y", "verify", "-n", seal.signature.Namespace, "-I", strings.TrimRight(principal, "\r\n")}, common...)
 		if _, err = tool.run(ctx, proc.Brief, seal.message, append(args, revocations...)...); err == nil {
 			return true, nil
 		}

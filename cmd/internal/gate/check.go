@@ -19,6 +19,9 @@ func (g *Gate) Check(ctx context.Context) (verdict.Decision, error) {
 	if !d.Has(verdict.BadRange) {
 		d.Behind = NoFastForward(g)
 	}
+	if d.Behind != nil {
+		d.Notices = append(d.Notices, otherTargetNotices(g)...)
+	}
 	if g.InPlace() || g.request.IntoCurrent && !g.request.Isolated && !g.isolate && g.repo.Root != "" {
 		_, problem := workspace.Inspect(ctx, g.repo)
 		d.Refuse(problem)

@@ -14,6 +14,7 @@ import (
 	"example.com/git-twoengines/cmd/internal/setup"
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/checkout"
+	"example.com/git-twoengines/notes/sign"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
@@ -23,8 +24,11 @@ import (
 type Recorder struct {
 	gate    *Gate
 	signing func() signing
+	trial   func() trial
 	canSign func() error
 	hooks   sync.Once
+
+	waiversOnly bool // the key is listed only for waivers
 }
 
 // Recorder returns the writer of the gate's evidence.
@@ -32,7 +36,8 @@ func (g *Gate) Recorder() *Recorder {
 	if g.recorder == nil {
 		g.recorder = &Recorder{gate: g}
 		g.recorder.signing = sync.OnceValue(g.recorder.readSigning)
-		g.recorder.canSign = sync.OnceValue(func() error { return g.recorder.trySigning(g.ctx) })
+		g.recorder.trial = sync.OnceValue(func() trial { return g.recorder.trySigning(g.ctx, sign.Namespace) })
+		g.recorder.canSign = sync.OnceValue(g.recorder.warnIfUnlisted)
 	}
 	return g.recorder
 }
@@ -75,7 +80,9 @@ func (e *Entry) Add(ctx context.Context, r record.Record) (record.Record, error)
 	if err != nil {
 		return r, err
 	}
-	e.sign(ctx, &sealed)
+	if err := e.sign(ctx, &sealed); err != nil {
+		return r, err
+	}
 	e.addition.Add(sealed)
 	e.last = sealed
 	return sealed, nil

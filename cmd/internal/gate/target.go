@@ -35,8 +35,7 @@ func TargetPatterns(config git.Config) []string {
 
 // patternTarget returns the branch, or the one it follows, if a target pattern matches that.
 func patternTarget(config git.Config, branch string) string {
-	upstream := strings.TrimPrefix(config.Get("branch."+branch+".merge"), git.BranchRef(""))
-	for _, name := range []string{branch, upstream} {
+	for _, name := range []string{branch, upstreamOf(config, branch)} {
 		if git.MatchesBranch(TargetPatterns(config), name) {
 			return name
 		}

@@ -23,6 +23,7 @@ type WaiveRequest struct {
 
 // asReviewed gives waivers the same end of the landed history as their review was told.
 func asReviewed(g *gate.Gate) *gate.Gate {
+	g = gate.LateIfLanded(g)
 	q := g.Question()
 	if !q.Unpublished || q.Tip != q.Commit {
 		return g
@@ -112,7 +113,7 @@ func Waive(ctx context.Context, g *gate.Gate, req WaiveRequest) ([]record.Record
 		records = append(records, r)
 	}
 	if !req.Revoke {
-		if err := g.Recorder().CanSign(); err != nil {
+		if err := g.Recorder().CanWaive(ctx); err != nil {
 			return nil, err
 		}
 	}

@@ -91,7 +91,6 @@ func (l landing) cutPoint(h verdict.History) (from verdict.Branch, found bool) {
 
 func (l landing) cutAdvice(q verdict.Question, from verdict.Branch) string {
 	cut := fmt.Sprintf("git push <remote> %s:%s", record.Short(from.Tip), display.ShellWord(l.Ref))
-	return fmt.Sprintf("%s does not exist here. If you meant %s: git push <remote> %s:%[2]s\n"+
-		"To create it, first cut it from a landed commit: %[4]s\nThen run git fetch && %[5]s, and push again",
-		display.ShellWord(q.Target), display.ShellWord(from.Name), q.Rev, cut, q.Command("run"))
+	return fmt.Sprintf("%s does not exist here. First cut it from %s: %s\nThen run git fetch && %s, and push again",
+		display.ShellWord(q.Target), display.ShellWord(from.Name), cut, q.Command("run"))
 }

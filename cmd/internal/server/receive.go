@@ -14,6 +14,7 @@ import (
 	"example.com/git-twoengines/notes/history"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/advice"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -55,6 +56,12 @@ func Receive(ctx context.Context, repo *git.Repo, input io.Reader) error {
 	for _, move := range moves {
 		h := history.New(ctx, repo, notes.At(repo, stored, incoming))
 		l := landingOf(move, targets, refs)
+		// Of the default targets a project uses one, so a push that creates another is more likely a slip.
+		if len(repo.Config.All("twoengines.target")) == 0 && len(l.others) > 0 {
+			l.hint = fmt.Sprintf("%s does not exist here, so that reviews the whole tree. If you meant %s: git push <remote> %s:%[2]s",
+				display.ShellWord(l.into), display.ShellWord(l.others[0].Name), record.Short(move.New))
+			l.others = nil
+		}
 		if err := l.judge(h); err != nil {
 			return err
 		}
