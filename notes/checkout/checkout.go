@@ -32,6 +32,8 @@ type Checkout struct {
 	Dir string
 	// GitDir lies outside Dir: it holds keys and settings that a reviewer has no need to read.
 	GitDir string
+	// DepsDir is a place outside Dir for what its users keep from one run to the next.
+	DepsDir string
 
 	repo *git.Repo
 	slot int
@@ -75,7 +77,7 @@ func claim(repo *git.Repo, parent string, slot int) (*Checkout, error) {
 		return nil, nil
 	}
 	dir := filepath.Join(parent, slotPrefix+strconv.Itoa(slot))
-	return &Checkout{Dir: dir, GitDir: dir + ".git", repo: repo, slot: slot, lock: lock}, nil
+	return &Checkout{Dir: dir, GitDir: dir + ".git", DepsDir: dir + ".deps", repo: repo, slot: slot, lock: lock}, nil
 }
 
 func (c *Checkout) prepare(ctx context.Context, commit string) error {
@@ -145,7 +147,7 @@ func (c *Checkout) Release() {
 }
 
 func (c *Checkout) remove() error {
-	return errors.Join(c.removeWorktreeEntry(), removeTree(c.Dir), removeTree(c.GitDir))
+	return errors.Join(c.removeWorktreeEntry(), removeTree(c.Dir), removeTree(c.GitDir), removeTree(c.DepsDir))
 }
 
 // removeWorktreeEntry drops git's record of a linked work tree in our folder, as the first release made them.
@@ -167,7 +169,8 @@ func Tidy(repo *git.Repo) {
 	}
 	entries, _ := os.ReadDir(parent)
 	for _, entry := range entries {
-		slot, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(entry.Name(), slotPrefix), ".git"))
+		name, _, _ := strings.Cut(entry.Name(), ".")
+		slot, err := strconv.Atoi(strings.TrimPrefix(name, slotPrefix))
 		if err != nil || slot < kept {
 			continue
 		}

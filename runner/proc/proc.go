@@ -82,9 +82,15 @@ func Status(err error) int {
 }
 
 // Installed reports whether the program is on PATH.
-func Installed(name string) bool {
-	_, err := exec.LookPath(name)
-	return err == nil
+func Installed(name string) bool { return Path(name) != "" }
+
+// Path returns where on PATH the program is, or "".
+func Path(name string) string {
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return ""
+	}
+	return path
 }
 
 // Run runs the child to its end. The error is an *ExitError, a *TimeoutError,

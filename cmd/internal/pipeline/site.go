@@ -115,9 +115,15 @@ func (s site) runHelper(ctx context.Context, name, command string, timeout polic
 
 // runSetup runs a setup command once in a private checkout.
 func (s site) runSetup(ctx context.Context, w *workspace.Workspace, rules policy.Test) error {
-	if !w.Private || rules.Setup == "" || slices.Contains(w.Prepared, rules.Setup) {
+	if !w.Private {
+		return nil
+	}
+	w.Deps.Restore()
+	if rules.Setup == "" || slices.Contains(w.Prepared, rules.Setup) {
 		return nil
 	}
 	w.Prepared = append(w.Prepared, rules.Setup)
-	return s.runHelper(ctx, "test.setup", rules.Setup, rules.Timeout)
+	return w.Deps.Install(rules.Setup, func(command string) error {
+		return s.runHelper(ctx, "test.setup", command, rules.Timeout)
+	})
 }

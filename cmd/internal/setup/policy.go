@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/runner/proc"
 	"example.com/git-twoengines/verdict/policy"
 )
 
@@ -31,9 +33,19 @@ func (p *Plan) addPolicy(ctx context.Context) error {
 	const heading = "# What a commit needs before git twoengines lets it merge.\n[test]\n"
 	file, what := newFile{Path: path, Text: heading + "# command = \"make test\"\n"}, "no test command (none was detected)"
 	next := "Afterwards, put your test command in " + policy.FileName + " and commit it"
-	if command := detectTests(os.DirFS(p.repo.Root)); command != "" {
-		file.Text, what = heading+fmt.Sprintf("command = %q\n", command), "the test command "+command
+	here := project{root: os.DirFS(p.repo.Root), works: func(command string) bool {
+		return proc.Run(ctx, proc.Shell(command, p.repo.Root, 10*time.Second)) == nil
+	}}
+	commands := here.detectTests()
+	if commands.Test != "" {
+		file.Text, what = heading+fmt.Sprintf("command = %q\n", commands.Test), "the test command "+commands.Test
 		next = "Afterwards, look over " + policy.FileName + " and commit it"
+		if program := here.missing(commands.Test); program != "" {
+			p.notef("The test command needs %s, which is not installed: install it, or change the command.", program)
+		}
+	}
+	if commands.Setup != "" {
+		file.Text += fmt.Sprintf("# Runs first in a private checkout, which has no ignored files.\nsetup = %q\n", commands.Setup)
 	}
 	p.add(func(_ context.Context, m *manifest) error {
 		m.Policy = &file

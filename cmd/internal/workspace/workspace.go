@@ -12,6 +12,7 @@ import (
 
 	"example.com/git-twoengines/notes/checkout"
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/runner/deps"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/hint"
@@ -28,7 +29,8 @@ type workTree interface {
 type Workspace struct {
 	Dir      string
 	Private  bool
-	Prepared []string // the setup commands that have run here
+	Prepared []string    // the setup commands that have run here
+	Deps     *deps.Store // of a private checkout
 	Release  func()
 
 	repo   *git.Repo
@@ -45,7 +47,11 @@ func Open(ctx context.Context, repo *git.Repo, commit string, private bool) (*Wo
 		if err != nil {
 			return nil, err
 		}
-		w.Dir, w.tree, w.Release = own.Dir, own, own.Release
+		w.Dir, w.tree, w.Deps = own.Dir, own, deps.NewStore(own.Dir, own.DepsDir)
+		w.Release = func() {
+			w.Deps.Save()
+			own.Release()
+		}
 	}
 	var problem *verdict.Problem
 	w.before, problem = Inspect(ctx, w.tree)
