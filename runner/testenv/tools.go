@@ -26,7 +26,7 @@ func tools() map[string]tool {
 		},
 		"cargo": {
 			always:    []change{ownCargoFolder("target-dir", "CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR"), ownCargoFolder("build-dir", "CARGO_BUILD_BUILD_DIR")},
-			selectors: []selector{{"NEXTEST_PROFILE", anything}, {"NEXTEST_RERUN", anything}},
+			selectors: []selector{{"NEXTEST_PROFILE", anything}},
 		},
 		"python": {
 			always:    []change{importFromCheckout},
