@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -63,11 +64,8 @@ func (a *Addition) Files(repo *git.Repo, tip string) ([]git.File, error) {
 	for _, file := range found {
 		places[file.object] = file
 	}
-	pathOf := func(object string) string {
-		if place, ok := places[object]; ok {
-			return place.path
-		}
-		return object[:2] + "/" + object[2:]
+	place := func(object string) string {
+		return cmp.Or(places[object].path, pathOf(object))
 	}
 	texts, err := store.Texts(objects...)
 	if err != nil {
@@ -84,11 +82,11 @@ func (a *Addition) Files(repo *git.Repo, tip string) ([]git.File, error) {
 		if len(text) > git.MaxObject {
 			return nil, fmt.Errorf("the note on %s would pass %d bytes; amend the commit to start a new one", record.Short(object), git.MaxObject)
 		}
-		files = append(files, git.File{Path: pathOf(object), Data: []byte(text)})
+		files = append(files, git.File{Path: place(object), Data: []byte(text)})
 	}
 	for _, id := range attachments {
 		if places[id].blob != id {
-			files = append(files, git.File{Path: pathOf(id), Data: a.Attachments[id]})
+			files = append(files, git.File{Path: place(id), Data: a.Attachments[id]})
 		}
 	}
 	return files, nil
@@ -113,6 +111,7 @@ func Append(ctx context.Context, repo *git.Repo, committer, message string, addi
 	}
 	defer unlock()
 
+	firstTry := true
 	pause := backoff.NewExponentialBackOff()
 	pause.InitialInterval = 15 * time.Millisecond
 	_, err = backoff.Retry(ctx, func() (done struct{}, _ error) {
@@ -124,7 +123,12 @@ func Append(ctx context.Context, repo *git.Repo, committer, message string, addi
 		if err != nil || len(files) == 0 {
 			return done, backoff.Permanent(err)
 		}
-		return done, repo.CommitFiles(ctx, git.CommitRequest{Ref: Ref, Parent: tip, Committer: committer, Message: message, Files: files})
+		commit := git.CommitRequest{Ref: Ref, Parent: tip, Committer: committer, Message: message, Files: files}
+		if firstTry { // the summaries may be why a try failed
+			firstTry = false
+			commit.Then = summariesAfter(ctx, repo, tip, addition, files)
+		}
+		return done, repo.CommitFiles(ctx, commit)
 	}, backoff.WithBackOff(pause), backoff.WithMaxTries(maxTries))
 	if err != nil {
 		return fmt.Errorf("record the evidence: %w", err)

@@ -2,6 +2,7 @@ package notes
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/git-twoengines/notes/git"
 )
@@ -12,6 +13,12 @@ type noteFile struct {
 	path   string
 	blob   string
 }
+
+// pathOf is where a new note goes.
+func pathOf(object string) string { return object[:2] + "/" + object[2:] }
+
+// ObjectAt is the object, or the start of the objects, that a path in a notes tree is about.
+func ObjectAt(path string) string { return strings.ToLower(strings.ReplaceAll(path, "/", "")) }
 
 // treeCache holds the notes trees read so far. Git reads their names in either case.
 type treeCache map[string]git.CaselessTree

@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/server"
 	"example.com/git-twoengines/cmd/internal/setup"
+	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
 	"example.com/git-twoengines/verdict/display"
@@ -66,6 +68,9 @@ func (c *initCmd) Run(ctx context.Context, ui *console.Console) error {
 		}
 		ui.Out.Printf("%s: received %s", display.Line(result.Remote), display.Count(result.Received, "record"))
 		warnOversized(ui, result.Result)
+	}
+	if err := notes.RefreshSummaries(ctx, repo); err != nil {
+		ui.Err.Error(fmt.Errorf("the summaries for git log were not written: %w", err))
 	}
 	return context.Cause(ctx)
 }

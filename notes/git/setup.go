@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,4 +43,13 @@ func AtLeast(version string, major, minor int) bool {
 func IsTrackedAnywhere(ctx context.Context, path string) bool {
 	out, _ := elsewhere(filepath.Dir(path)).ask(ctx, "ls-files", "--", ":(literal)"+filepath.Base(path))
 	return out != ""
+}
+
+// DeleteRef removes a ref if there is one, even if it is broken.
+func (r *Repo) DeleteRef(ctx context.Context, name string) error {
+	if r.SetTrackingRef(ctx, name, "") == nil {
+		return nil
+	}
+	_ = os.Remove(filepath.Join(r.CommonDir, name)) // git will not delete a file that holds no id
+	return r.SetTrackingRef(ctx, name, "")
 }

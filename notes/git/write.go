@@ -17,7 +17,13 @@ type File struct {
 	Path string
 	Data []byte
 	Blob string // in place of Data, a blob that the repository has
+
+	Gitlink string // in place of Data, a commit that the tree names but does not keep
+	Delete  bool
 }
+
+// PrecedingCommit is, as a Gitlink in CommitRequest.Then, the commit that is made just before.
+const PrecedingCommit = ":1"
 
 // CommitRequest is a commit that differs from its parent by Files.
 type CommitRequest struct {
@@ -27,20 +33,26 @@ type CommitRequest struct {
 	Message   string
 	Files     []File
 	Durable   bool // for BuildCommit; CommitFiles always is
+
+	// Then is a commit on another ref that CommitFiles writes in the same process. Either ref may move without the other.
+	Then *CommitRequest
 }
 
 // CommitFiles writes the commit durably and moves Ref to it. It fails, leaving
 // Ref alone, unless the new commit contains where Ref points by then.
 func (r *Repo) CommitFiles(ctx context.Context, req CommitRequest) error {
-	stream := req.stream()
+	stream := req.stream(1)
+	if req.Then != nil {
+		_, _ = req.Then.stream(2).WriteTo(stream) // a buffer takes everything
+	}
 	stream.WriteString("done\n")
-	_, err := r.fastImport(ctx, stream, req.durably())
+	_, err := r.fastImport(ctx, stream, append(req.durably(), noHooks))
 	return err
 }
 
 // BuildCommit writes the commit and returns its id, but leaves Ref alone.
 func (r *Repo) BuildCommit(ctx context.Context, req CommitRequest) (string, error) {
-	stream := req.stream()
+	stream := req.stream(1)
 	fmt.Fprintf(stream, "\nget-mark :1\nreset %s\ndone\n", req.Ref)
 	var config []string
 	if req.Durable {
@@ -54,26 +66,31 @@ func (r *Repo) BuildCommit(ctx context.Context, req CommitRequest) (string, erro
 // unpacked at once, so its pack is neither flushed nor compressed first.
 func (req CommitRequest) durably() []string {
 	const small = 8
-	if len(req.Files) > small {
+	if len(req.Files) > small || req.Then != nil && len(req.Then.Files) > small {
 		return durable[:]
 	}
 	return []string{"core.fsync=-pack,loose-object,reference", "core.fsyncMethod=batch", "fastimport.unpackLimit=1000", "pack.compression=0"}
 }
 
-func (req CommitRequest) stream() *bytes.Buffer {
+func (req CommitRequest) stream(mark int) *bytes.Buffer {
 	var stream bytes.Buffer
 	now := time.Now()
-	fmt.Fprintf(&stream, "commit %s\nmark :1\ncommitter %s %d %s\ndata %d\n%s\n",
-		req.Ref, req.Committer, now.Unix(), now.Format("-0700"), len(req.Message), req.Message)
+	fmt.Fprintf(&stream, "commit %s\nmark :%d\ncommitter %s %d %s\ndata %d\n%s\n",
+		req.Ref, mark, req.Committer, now.Unix(), now.Format("-0700"), len(req.Message), req.Message)
 	if req.Parent != "" {
 		fmt.Fprintf(&stream, "from %s\n", req.Parent)
 	}
 	for _, file := range req.Files {
-		if file.Blob != "" { // any name may be in a tree that others wrote
+		switch {
+		case file.Delete:
+			fmt.Fprintf(&stream, "D %s\n", file.Path)
+		case file.Gitlink != "":
+			fmt.Fprintf(&stream, "M 160000 %s %s\n", file.Gitlink, file.Path)
+		case file.Blob != "": // any name may be in a tree that others wrote
 			fmt.Fprintf(&stream, "M 100644 %s \"%s\"\n", file.Blob, quotePath(file.Path))
-			continue
+		default:
+			fmt.Fprintf(&stream, "M 100644 inline %s\ndata %d\n%s\n", file.Path, len(file.Data), file.Data)
 		}
-		fmt.Fprintf(&stream, "M 100644 inline %s\ndata %d\n%s\n", file.Path, len(file.Data), file.Data)
 	}
 	return &stream
 }

@@ -75,7 +75,7 @@ func replace(ctx context.Context, repo *git.Repo, ref git.Ref, request git.Commi
 // restate finds lost lines in their second place: a finding or its waiver is on both its commit and its tree.
 func (s *survey) restate(files []git.File, lost prefixes) (addition notes.Addition) {
 	for _, file := range files {
-		if len(lost) == 0 || file.Blob == objectAt(file.Path) { // a report or signature
+		if len(lost) == 0 || file.Blob == notes.ObjectAt(file.Path) { // a report or signature
 			continue
 		}
 		for line := range record.Lines(string(s.read(file.Blob).Data)) {
@@ -98,7 +98,7 @@ func suspects(ctx context.Context, repo *git.Repo, files []git.File, lost prefix
 		}
 	}
 	for _, file := range files {
-		if object := objectAt(file.Path); lost.cover(object) && len(object) == repo.IDLength() {
+		if object := notes.ObjectAt(file.Path); lost.cover(object) && len(object) == repo.IDLength() {
 			possible = append(possible, object)
 		}
 	}

@@ -36,6 +36,21 @@ type Result struct {
 
 // Run repairs the local evidence and every fetched copy.
 func Run(ctx context.Context, repo *git.Repo, opts Options) (Result, error) {
+	dropped, err := dropDamagedSummaries(ctx, repo)
+	if err != nil {
+		return Result{}, err
+	}
+	result, err := repairEvidence(ctx, repo, opts)
+	if dropped {
+		result.Rebuilt = append(result.Rebuilt, notes.SummaryRef)
+	}
+	if err == nil && slices.Contains(repo.Config, notes.ShowSummaries()) {
+		_ = notes.RefreshSummaries(ctx, repo) // the next write tries again
+	}
+	return result, err
+}
+
+func repairEvidence(ctx context.Context, repo *git.Repo, opts Options) (Result, error) {
 	result := Result{Damaged: []string{}, Rebuilt: []string{}, Emptied: []string{}, Redo: []string{}}
 	for _, name := range []string{"sync", "notes"} {
 		unlock, err := notes.Lock(ctx, repo, name)

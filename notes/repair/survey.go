@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 )
 
@@ -90,9 +91,6 @@ func (p prefixes) under(name string) prefixes {
 	return slices.DeleteFunc(slices.Clone(p), func(prefix string) bool { return !strings.HasPrefix(prefix, name) })
 }
 
-// objectAt is the object, or the start of the objects, that a path in a notes tree is about.
-func objectAt(path string) string { return strings.ToLower(strings.ReplaceAll(path, "/", "")) }
-
 // salvage returns each note in its newest state that can be read, and where that is not its last one.
 func (s *survey) salvage(h history) (files []git.File, lost prefixes) {
 	wanted := prefixes{""}
@@ -121,7 +119,7 @@ func (s *survey) gather(tree, dir string, wanted prefixes, files *[]git.File) (d
 	}
 	for _, entry := range entries {
 		path := dir + entry.Name
-		switch part := wanted.under(objectAt(path)); {
+		switch part := wanted.under(notes.ObjectAt(path)); {
 		case len(part) == 0 || !holdsNotes(entry):
 		case entry.IsDir():
 			damaged = append(damaged, s.gather(entry.ID, path+"/", part, files)...)

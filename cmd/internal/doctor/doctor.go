@@ -54,9 +54,11 @@ func Examine(ctx context.Context) Report {
 		defer repo.Close()
 		findings = slices.Concat(findings, engines(ctx, repo.Config), repository(ctx, repo), sharing(ctx, repo), challenger(ctx, repo.Config, repo.CommonDir))
 	}
-	healthy := !slices.ContainsFunc(findings, func(f Finding) bool { return f.Status == Problem })
+	healthy := !slices.ContainsFunc(findings, isProblem)
 	return Report{Healthy: healthy, Findings: findings}
 }
+
+func isProblem(f Finding) bool { return f.Status == Problem }
 
 func failure(topic string, err error) Finding {
 	fix := strings.Join(hint.Steps(err), ". ")

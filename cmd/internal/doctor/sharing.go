@@ -2,8 +2,10 @@ package doctor
 
 import (
 	"context"
+	"slices"
 
 	"example.com/git-twoengines/cmd/internal/setup"
+	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/proc"
 )
@@ -34,13 +36,16 @@ func sharing(ctx context.Context, repo *git.Repo) []Finding {
 			findings = append(findings, Finding{topic, Problem, "the hooks cannot find git-twoengines", "add its folder to PATH"})
 		}
 	}
+	if share && !slices.Contains(repo.Config, notes.ShowSummaries()) {
+		findings = append(findings, Finding{topic, Warning, "git log --notes does not show the evidence as sentences", setup.InitCommand})
+	}
 	switch {
 	case !share && len(repo.Config.Remotes()) == 0:
 		return append(findings, Finding{Topic: topic, Status: OK, What: "there is no remote to share with"})
 	case !share:
 		return append(findings, Finding{topic, Warning, "evidence does not follow git push and git fetch", setup.InitCommand})
-	case len(findings) == 0:
-		return []Finding{{Topic: topic, Status: OK, What: "evidence follows git push and git fetch"}}
+	case !slices.ContainsFunc(findings, isProblem):
+		return append(findings, Finding{Topic: topic, Status: OK, What: "evidence follows git push and git fetch"})
 	}
 	return findings
 }

@@ -19,7 +19,7 @@ func Faults(ctx context.Context, repo *git.Repo) ([]Fault, error) {
 	var faults []Fault
 	share, _ := repo.Config.Bool(ShareKey, false)
 	for _, setting := range sharingSettings(repo.Config) {
-		if share && setting.Key != ShareKey && !isSet(repo.Config, setting) {
+		if share && isOurRefspec(setting.Value) && !isSet(repo.Config, setting) {
 			faults = append(faults, Fault{"git config " + setting.Key + " lacks " + setting.Value, InitCommand})
 		}
 	}

@@ -20,8 +20,7 @@ const ShareKey = "twoengines.share"
 
 // sharingSettings is the configuration of a clone that shares evidence.
 func sharingSettings(config git.Config) []git.Setting {
-	// A pattern keeps git log quiet while there is no evidence.
-	settings := []git.Setting{{Key: ShareKey, Value: "true"}, {Key: "notes.displayref", Value: notes.Ref + "*"}}
+	settings := []git.Setting{{Key: ShareKey, Value: "true"}, notes.ShowSummaries()}
 	for _, name := range config.Remotes() {
 		settings = append(settings, git.Setting{Key: "remote." + name + ".fetch", Value: remote.Refspec(name)})
 	}
@@ -53,26 +52,43 @@ func (p *Plan) addSettings(settings []git.Setting) {
 			continue
 		}
 		p.add(func(ctx context.Context, m *manifest) error {
-			before, err := os.ReadFile(configPath(p.repo))
-			if err != nil {
-				return err
-			}
-			if err := p.repo.AddConfig(ctx, setting); err != nil {
-				return err
-			}
-			switch {
-			case len(m.Settings) == 0:
-				m.Config = &configEdit{Before: before}
-			case m.Config != nil && !bytes.Equal(m.Config.After, before):
-				m.Config = nil // someone else's change lies between ours
-			}
+			err := p.editConfig(m, func() error { return p.repo.AddConfig(ctx, setting) })
 			m.Settings = append(m.Settings, setting)
-			if m.Config != nil {
-				m.Config.After, err = os.ReadFile(configPath(p.repo))
-			}
 			return err
 		}, "add to git config: %s = %s", setting.Key, display.Clip(setting.Value, 100, "..."))
 	}
+}
+
+// dropFullRecords plans to take back the setting by which the first release had git log show whole records.
+func (p *Plan) dropFullRecords() {
+	old := git.Setting{Key: notes.ShowSummaries().Key, Value: notes.Ref + "*"}
+	if !slices.Contains(p.done.Settings, old) || !slices.Contains(p.repo.Config, old) {
+		return
+	}
+	p.add(func(ctx context.Context, m *manifest) error {
+		m.Settings = slices.DeleteFunc(m.Settings, func(s git.Setting) bool { return s == old })
+		return p.editConfig(m, func() error { return p.repo.RemoveConfig(ctx, old) })
+	}, "remove from git config: %s = %s; git log --notes=twoengines still shows whole records", old.Key, old.Value)
+}
+
+// editConfig makes a change, and notes the file's bytes for uninit.
+func (p *Plan) editConfig(m *manifest, change func() error) error {
+	before, err := os.ReadFile(configPath(p.repo))
+	if err != nil {
+		return err
+	}
+	if err := change(); err != nil {
+		return err
+	}
+	switch {
+	case len(m.Settings) == 0:
+		m.Config = &configEdit{Before: before}
+	case m.Config == nil || !bytes.Equal(m.Config.After, before):
+		m.Config = nil // someone else's change lies between ours
+		return nil
+	}
+	m.Config.After, err = os.ReadFile(configPath(p.repo))
+	return err
 }
 
 func (p *Plan) removeSettings(done manifest) {

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/state"
 	"example.com/git-twoengines/verdict/hint"
@@ -104,6 +105,7 @@ func Init(ctx context.Context, repo *git.Repo, opts Options) (*Plan, error) {
 	p, _ := newPlan(repo, opts) // Apply sets a damaged record aside
 	p.addSettings(opts.Settings)
 	if len(opts.Settings) > 0 {
+		p.dropFullRecords()
 		if err := p.noteHazards(ctx); err != nil {
 			return nil, err
 		}
@@ -132,6 +134,11 @@ func Uninit(ctx context.Context, repo *git.Repo) (*Plan, error) {
 	}
 	done := p.done
 	p.removeSettings(done)
+	// Left behind, they would go out of date.
+	if tip, _ := repo.ResolveCommit(notes.SummaryRef); tip != "" {
+		p.add(func(ctx context.Context, _ *manifest) error { return repo.DeleteRef(ctx, notes.SummaryRef) },
+			"remove the summaries for git log, %s", notes.SummaryRef)
+	}
 	if err := p.removeHooks(done); err != nil {
 		return nil, err
 	}
