@@ -3,6 +3,7 @@ package setup
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,6 +28,9 @@ func (p *Plan) addHook(ctx context.Context, hook Hook) error {
 	if place.switchedOff() {
 		p.notef("No %s hook: core.hooksPath switches hooks off. Unset it and run init again, or use git twoengines sync.", hook.Name)
 		return nil
+	}
+	if err := p.addAheadOfHusky(ctx, hook); err != nil {
+		return err
 	}
 	trackedBefore := len(p.Tracked)
 	result, err := p.addToFiles(ctx, place)
@@ -80,6 +84,18 @@ func (p *Plan) addToFiles(ctx context.Context, place hookPlace) (outcome, error)
 		return absent, err
 	}
 	return result, nil
+}
+
+// addAheadOfHusky puts a hook that husky does not write in the folder that it will switch to.
+func (p *Plan) addAheadOfHusky(ctx context.Context, hook Hook) error {
+	if hook.Name == prePushName || !awaitsHusky(p.repo) {
+		return nil
+	}
+	file, err := readHook(filepath.Join(p.repo.Root, huskyDir, "_", hook.Name), asProgram)
+	if err == nil {
+		_, err = p.addBlock(ctx, hook, file)
+	}
+	return err
 }
 
 func (p *Plan) addToKept(ctx context.Context, place hookPlace) (bool, error) {

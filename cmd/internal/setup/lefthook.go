@@ -78,7 +78,14 @@ func setsRC(config hookFile) bool {
 func (p *Plan) linkLefthook(ctx context.Context, live hookFile) (bool, error) {
 	main, _ := readHook(lefthookConfig(p.repo, ""), sourced) // lefthook reports a file that it cannot read
 	local, _ := readHook(lefthookConfig(p.repo, "-local"), sourced)
-	if slices.ContainsFunc([]hookFile{main, local}, func(f hookFile) bool { return f.mentions("$0" + sourcedSuffix) }) {
+	const ours = "$0" + sourcedSuffix
+	// The team has set an rc since, which ours would hide.
+	at := slices.IndexFunc(p.done.Lines, func(e linesEdit) bool { return e.Path == local.path })
+	if at >= 0 && setsRC(main) && local.mentions(ours) && !slices.Contains(p.edited, local.path) {
+		p.edited = append(p.edited, local.path)
+		return main.mentions(ours), p.removeLines(p.done.Lines[at : at+1])
+	}
+	if main.mentions(ours) || local.mentions(ours) {
 		return true, nil
 	}
 	word := sourcedBy(live)

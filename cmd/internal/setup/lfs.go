@@ -62,7 +62,7 @@ func UploadLFS(ctx context.Context, repo *git.Repo, remote, url string, input []
 // handBackToLFS plans to put the hook of Git LFS in the place of a removed one.
 // Git LFS would do so by itself only after the next push had gone without it.
 func (p *Plan) handBackToLFS(removed string) {
-	if filepath.Base(removed) != prePushName || filepath.Base(filepath.Dir(removed)) == ".husky" ||
+	if filepath.Base(removed) != prePushName || filepath.Base(filepath.Dir(removed)) == huskyDir ||
 		!usesLFS(p.repo) || !proc.Installed("git-lfs") {
 		return
 	}

@@ -55,12 +55,26 @@ func locate(ctx context.Context, repo *git.Repo, hook Hook) (hookPlace, error) {
 	case isLefthookScript(live) || wanted && lefthookConfig(repo, "") != "":
 		m.name, m.runsKept = lefthook, sourcesOurs(repo, live)
 		m.kept, err = readHook(live.path+sourcedSuffix, sourced)
+	case wanted && awaitsHusky(repo):
+		m.name = husky
+		m.kept, err = readHook(filepath.Join(repo.Root, huskyDir, hook.Name), byHusky)
 	default:
 		return place, nil
 	}
 	m.runsKept = m.runsKept && live.runs()
 	place.manager = m
 	return place, err
+}
+
+const huskyDir = ".husky"
+
+// awaitsHusky reports whether the first npm install is likely to move the hooks folder, as in a fresh clone.
+func awaitsHusky(repo *git.Repo) bool {
+	if repo.Root == "" || repo.Config.Get(hooksPathKey) != "" {
+		return false
+	}
+	manifest, _ := os.ReadFile(filepath.Join(repo.Root, "package.json"))
+	return exists(filepath.Join(repo.Root, huskyDir)) || strings.Contains(string(manifest), `"husky"`)
 }
 
 // hooksDir returns the real folder, or "" if core.hooksPath switches hooks off.
