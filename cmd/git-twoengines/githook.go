@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/pr"
 	"example.com/git-twoengines/cmd/internal/setup"
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
@@ -76,6 +77,7 @@ func (c *prePushCmd) share(ctx context.Context, ui *console.Console, repo *git.R
 	result, err := remote.SendAhead(ctx, repo, c.Remote, c.URL, updates)
 	if result.Sent > 0 {
 		ui.Notef("twoengines: sent %s to %s", display.Count(result.Sent, "record"), remote.Shown(c.Remote))
+		pr.WithdrawStatuses(ctx, ui, repo)
 	}
 	warnOversized(ui, result)
 	return err

@@ -8,13 +8,14 @@ import (
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/pr"
 	"example.com/git-twoengines/cmd/internal/report"
+	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
 type prCmd struct {
 	Merge  bool   `help:"Merge it if its head has not moved, then verify that the merged tree is the tested one."`
-	Method string `enum:"merge,squash,rebase" default:"merge" help:"How GitHub merges: merge, squash or rebase. Only a merge keeps the gated commit."`
+	Method string `enum:"merge,squash,rebase" default:"merge" help:"How GitHub merges: merge, squash or rebase. audit covers the last two only with audit.squash in the policy."`
 	Title  string `placeholder:"TEXT" help:"The title (default: the first commit's subject)."`
 	Into   string `placeholder:"BRANCH" predictor:"branch" help:"The pull request's base (default: the target)."`
 	jsonFlag
@@ -26,7 +27,7 @@ func (c *prCmd) Run(ctx context.Context, ui *console.Console) error {
 		return err
 	}
 	defer g.Close()
-	result, stepErr := pr.Submit(ctx, ui, g, pr.Options{Title: c.Title, Merge: c.Merge, Method: c.Method})
+	result, stepErr := pr.Submit(ctx, g, pr.Options{Title: c.Title, Merge: c.Merge, Method: c.Method})
 	if stepErr != nil && result.Number == 0 {
 		return stepErr
 	}
@@ -48,7 +49,7 @@ func (c *prCmd) show(out console.Printer, result pr.Result) {
 		return
 	}
 	out.Printf("Merged as %s, whose tree is the tested one", record.Short(result.MergeCommit))
-	if c.Method != "merge" {
-		out.Printf("A %s leaves the evidence behind, so git twoengines audit will show it as ungated", c.Method)
+	if c.Method != "merge" && !result.SquashCounts {
+		out.Printf("git twoengines audit will show the %s as uncovered; %s", c.Method, advice.AllowSquash)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/pr"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
 	"example.com/git-twoengines/verdict/display"
@@ -41,6 +42,9 @@ func (c *syncCmd) Run(ctx context.Context, ui *console.Console) error {
 			Next("No evidence is lost; run git twoengines sync again once that is repaired")
 	}
 	warnOversized(ui, result.Result)
+	if !c.FetchOnly {
+		pr.WithdrawStatuses(ctx, ui, repo)
+	}
 	return c.print(ui, result, func() {
 		ui.Out.Printf("%s: received %s, sent %d", display.Line(result.Remote), display.Count(result.Received, "record"), result.Sent)
 	})

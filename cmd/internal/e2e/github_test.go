@@ -32,6 +32,8 @@ const (
 // The mock writes what it holds to $WORK/github: pull-N.md, and a line for each
 // commit status and each request in statuses and requests. If $WORK/before-merge
 // exists, it runs that script just before it acts on a request to merge.
+// A script may make the fork $WORK/github/me/project.git. While $WORK/github/read-only
+// exists, the user may not write to the project.
 func TestPullRequests(t *testing.T) {
 	t.Parallel()
 	gh, err := filepath.Abs("../../../.tools/gh/bin/gh")
@@ -142,8 +144,18 @@ func (g *githubMock) pull(r *http.Request) *mockPull {
 	return g.pulls[number-1]
 }
 
+// head brings the pull request's ref up to date with its branch, which may be in a fork.
+func (g *githubMock) head(p *mockPull) (string, error) {
+	owner, branch, _ := strings.Cut(p.Head, ":")
+	ref := fmt.Sprintf("refs/pull/%d/head", p.number)
+	if _, err := g.run("fetch", filepath.Join(g.dir, owner, "project.git"), "+refs/heads/"+branch+":"+ref); err != nil {
+		return "", err
+	}
+	return g.run("rev-parse", ref)
+}
+
 func (g *githubMock) describe(p *mockPull) (any, error) {
-	head, err := g.run("rev-parse", "refs/heads/"+p.Head)
+	head, err := g.head(p)
 	return map[string]any{
 		"number": p.number, "html_url": fmt.Sprintf("%s/pull/%d", projectURL, p.number), "body": p.Body,
 		"merged": p.mergeCommit != "", "merge_commit_sha": p.mergeCommit, "head": map[string]string{"sha": head},
@@ -152,7 +164,7 @@ func (g *githubMock) describe(p *mockPull) (any, error) {
 
 func (g *githubMock) listPulls(r *http.Request) (any, error) {
 	for _, p := range g.pulls {
-		if p.mergeCommit == "" && "team:"+p.Head == r.FormValue("head") && p.Base == r.FormValue("base") {
+		if p.mergeCommit == "" && p.Head == r.FormValue("head") && p.Base == r.FormValue("base") {
 			described, err := g.describe(p)
 			return []any{described}, err
 		}
@@ -203,8 +215,12 @@ func (g *githubMock) graphQL(r *http.Request) (any, error) {
 	}
 	type object = map[string]any
 	switch v := request.Variables; {
-	case strings.Contains(request.Query, "RepositoryInfo") && v.Owner+"/"+v.Name == "team/project":
-		return object{"data": object{"repository": object{"url": projectURL}}}, nil
+	case strings.Contains(request.Query, "RepositoryInfo") && v.Name == "project" && v.Owner != "other":
+		repository := object{"url": "http://" + githubHost + "/" + v.Owner + "/project", "viewerPermission": "WRITE"}
+		if _, err := os.Stat(filepath.Join(g.dir, "read-only")); err == nil && v.Owner == "team" {
+			repository["viewerPermission"] = "READ"
+		}
+		return object{"data": object{"repository": repository}}, nil
 	case strings.Contains(request.Query, "__type"): // which optional features there are: none
 		return object{"data": object{}}, nil
 	case strings.Contains(request.Query, "PullRequestByNumber"):
@@ -233,7 +249,7 @@ func (g *githubMock) merge(p *mockPull, method, expected string) error {
 			return fmt.Errorf("before-merge: %s", out)
 		}
 	}
-	head, err := g.run("rev-parse", p.Head)
+	head, err := g.head(p)
 	if err != nil {
 		return err
 	}

@@ -7,12 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"strconv"
 	"strings"
 	"time"
 
-	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/proc"
 	"example.com/git-twoengines/verdict/hint"
 )
@@ -25,7 +23,11 @@ const (
 
 // github is one repository, reached through gh.
 type github struct {
-	host, owner, name string
+	Host  string `json:"host"`
+	Owner string `json:"owner"`
+	Name  string `json:"name"`
+
+	readOnly bool // the user may not push to it
 }
 
 type pullRequest struct {
@@ -44,40 +46,14 @@ type pullEdit struct {
 	Body  string `json:"body"`
 	Head  string `json:"head,omitempty"`
 	Base  string `json:"base,omitempty"`
+	// HeadRepo tells a fork from its parent where one organisation owns both.
+	HeadRepo string `json:"head_repo,omitempty"`
 }
 
-// connect has gh name the repository behind a remote, which also proves the login.
-func connect(ctx context.Context, repo *git.Repo, remote string) (github, error) {
-	args := []string{"repo", "view", "--json", "url"}
-	if named := os.Getenv("GH_REPO"); named != "" {
-		args = append(args, "--", named)
-	} else if len(repo.Config.Remotes()) > 1 { // left to choose, gh prefers the one called upstream
-		address, _, err := repo.RemoteURLs(ctx, remote)
-		if err != nil {
-			return github{}, err
-		}
-		if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
-			parsed.User = nil // a token stays off the command line
-			address = parsed.String()
-		}
-		args = append(args, "--", address)
-	}
-	var view struct{ URL string }
-	if err := gh(ctx, nil, &view, args...); err != nil {
-		return github{}, err
-	}
-	page, err := url.Parse(view.URL)
-	if err != nil {
-		return github{}, fmt.Errorf("gh named a repository we cannot read: %w", err)
-	}
-	owner, name, _ := strings.Cut(strings.Trim(page.Path, "/"), "/")
-	return github{host: page.Host, owner: owner, name: name}, nil
-}
-
-// find returns the open pull request from branch to target, or the zero one.
-func (g github) find(ctx context.Context, branch, target string) (pullRequest, error) {
+// find returns the open pull request from head, which is <owner>:<branch>, to target, or the zero one.
+func (g github) find(ctx context.Context, head, target string) (pullRequest, error) {
 	var open []pullRequest
-	query := url.Values{"state": {"open"}, "head": {g.owner + ":" + branch}, "base": {target}}
+	query := url.Values{"state": {"open"}, "head": {head}, "base": {target}}
 	if err := g.api(ctx, "GET", "pulls?"+query.Encode(), nil, &open); err != nil || len(open) == 0 {
 		return pullRequest{}, err
 	}
@@ -99,18 +75,19 @@ func (g github) save(ctx context.Context, number int, edit pullEdit) (pull pullR
 	return pull, err
 }
 
-func (g github) setStatus(ctx context.Context, commit, description, link string) error {
+func (g github) setStatus(ctx context.Context, commit, state, description, link string) error {
 	return g.api(ctx, "POST", "statuses/"+commit, map[string]string{
-		"state": "success", "context": statusContext, "description": description, "target_url": link,
+		"state": state, "context": statusContext, "description": description, "target_url": link,
 	}, nil)
 }
 
 func (g github) merge(ctx context.Context, number int, method, head string) error {
-	return gh(ctx, nil, nil, "pr", "merge", strconv.Itoa(number), "--repo", g.host+"/"+g.owner+"/"+g.name, "--"+method, "--match-head-commit", head)
+	return gh(ctx, nil, nil, "pr", "merge", strconv.Itoa(number),
+		"--repo", g.Host+"/"+g.Owner+"/"+g.Name, "--"+method, "--match-head-commit", head)
 }
 
 func (g github) api(ctx context.Context, method, path string, request, reply any) error {
-	args := []string{"api", "--hostname", g.host, "--method", method, "repos/" + g.owner + "/" + g.name + "/" + path}
+	args := []string{"api", "--hostname", g.Host, "--method", method, "repos/" + g.Owner + "/" + g.Name + "/" + path}
 	if request == nil {
 		return gh(ctx, nil, reply, args...)
 	}

@@ -5,16 +5,16 @@ package pr
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"os"
 	"strings"
 
-	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/advice"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
 )
@@ -35,177 +35,203 @@ type Result struct {
 	// MergeCommit is set once GitHub has merged, and Verified if its tree is the tested one.
 	MergeCommit string `json:"merge_commit,omitempty"`
 	Verified    bool   `json:"verified"`
+
+	SquashCounts bool `json:"-"` // the policy lets audit cover a squash or rebase
 }
 
 // submission is one branch on its way.
 type submission struct {
-	*gate.Gate
 	Result
+	gate   *gate.Gate
 	opts   Options
 	branch string
-	github github
+
+	base, head github // they differ for a fork
+	headRemote string
 }
 
 // Submit pushes the branch and its evidence, opens or updates its pull request
 // and, if asked, merges it. If the commit may not merge, the Result says so and
 // nothing is sent. With an error, the Result is filled in as far as it got.
-func Submit(ctx context.Context, ui *console.Console, g *gate.Gate, opts Options) (Result, error) {
-	s := &submission{Gate: g, opts: opts, branch: g.Repo().Head.Branch}
-	err := s.submit(ctx, ui)
+func Submit(ctx context.Context, g *gate.Gate, opts Options) (Result, error) {
+	s := &submission{gate: g, opts: opts, branch: g.Repo().Head.Branch}
+	err := s.submit(ctx)
 	return s.Result, err
 }
 
-func (s *submission) submit(ctx context.Context, ui *console.Console) (err error) {
+func (s *submission) submit(ctx context.Context) error {
 	if err := s.check(ctx); err != nil || !s.Decision.Mergeable {
 		return err
 	}
-	if s.github, err = connect(ctx, s.Repo(), s.Target().Remote); err != nil {
-		return err
-	}
-	peer, err := remote.Open(ctx, s.Repo(), s.Target().Remote)
-	if err != nil {
+	if err := s.connect(ctx); err != nil {
 		return err
 	}
 	// The remote may know of a newer tip, with other rules, or of a teammate's FAIL.
-	if err := s.catchUp(ctx, peer); err != nil {
+	if err := s.catchUp(ctx); err != nil {
 		return err
 	}
 	if err := s.check(ctx); err != nil || !s.Decision.Mergeable {
 		return err
 	}
-	ui.Notef("pr: pushing %s and its evidence to %s", s.branch, peer)
-	if err := s.push(ctx, peer); err != nil {
+	if err := s.push(ctx); err != nil {
 		return err
 	}
-	if err := s.publish(ctx); err != nil || !s.opts.Merge {
+	if err := s.publish(ctx); err != nil {
+		return err
+	}
+	if err := s.vouch(ctx); err != nil || !s.opts.Merge {
 		return err
 	}
 	return s.merge(ctx)
 }
 
 func (s *submission) check(ctx context.Context) (err error) {
+	target := s.gate.Target()
 	switch {
-	case s.branch == "" || s.branch == s.Target().Branch:
-		return hint.Errorf("a pull request needs a branch other than %s", s.Target().Branch).
+	case s.branch == "" || s.branch == target.Branch:
+		return hint.Errorf("a pull request needs a branch other than %s", target.Branch).
 			Next("Run: git switch -c <name>")
-	case s.Target().Remote == "":
+	case target.Remote == "":
 		return hint.Errorf("this repository has no remote").
 			Next("Add one with git remote add origin <url>, or land locally with git twoengines merge")
 	}
-	if s.Decision, err = s.Check(ctx); err != nil {
+	if s.Decision, err = s.gate.Check(ctx); err != nil {
 		return err
 	}
 	switch d := &s.Decision; {
 	case d.Landed:
-		return hint.Errorf("%s is already on %s", record.Short(d.Commit), d.Target).
-			Next("Commit new work first")
+		return hint.Errorf("%s is already on %s", record.Short(d.Commit), d.Target).Next("Commit new work first")
 	case s.opts.Merge && d.Mergeable && d.Base != d.Tip:
+		d.Behind = nil
 		d.Refuse(&verdict.Problem{
 			Code: verdict.BadRange, What: d.Target + " has moved on, so the merged tree would not be the tested one",
-			Next: advice.Textf("git rebase %s && git twoengines run", record.Short(d.Tip)),
+			Next: advice.Textf("git rebase %s && %s", record.Short(d.Tip), s.gate.Question().Command("run")),
 		})
 	}
 	return nil
 }
 
-func (s *submission) catchUp(ctx context.Context, peer *remote.Remote) error {
+// connect finds the repositories of the target and of the branch.
+func (s *submission) connect(ctx context.Context) (err error) {
+	repo, targetRemote := s.gate.Repo(), s.gate.Target().Remote
+	name := os.Getenv("GH_REPO")
+	if name == "" {
+		if name, err = nameForGH(ctx, repo, targetRemote); err != nil {
+			return err
+		}
+	}
+	if s.base, err = connect(ctx, name); err != nil {
+		return err
+	}
+	if s.opts.Merge && s.base.readOnly {
+		return hint.Errorf("you may not merge into %s/%s", s.base.Owner, s.base.Name).Next("Leave out --merge")
+	}
+	s.head = s.base
+	if s.headRemote, err = headRemote(repo.Config, s.branch, targetRemote, s.base); err != nil || s.headRemote == targetRemote {
+		return err
+	}
+	if name, err = nameForGH(ctx, repo, s.headRemote); err != nil {
+		return err
+	}
+	s.head, err = connect(ctx, name)
+	return err
+}
+
+func (s *submission) sync(ctx context.Context, name string, opts remote.Options) error {
+	peer, err := remote.Open(ctx, s.gate.Repo(), name)
+	if err == nil {
+		_, err = peer.Sync(ctx, opts)
+	}
+	return err
+}
+
+func (s *submission) catchUp(ctx context.Context) error {
 	tip, err := s.fetchTarget(ctx)
 	if err != nil {
 		return err
 	}
-	s.Gate = s.WithLandedTip(tip)
-	if _, err := peer.Sync(ctx, remote.Options{FetchOnly: true}); err != nil {
+	s.gate = s.gate.WithLandedTip(tip)
+	if err := s.sync(ctx, s.gate.Target().Remote, remote.Options{FetchOnly: true}); err != nil {
 		return err
 	}
-	return s.Reload(ctx)
+	return s.gate.Reload(ctx)
 }
 
 // fetchTarget returns where the target now is on the remote.
 func (s *submission) fetchTarget(ctx context.Context) (string, error) {
-	tracking := git.TrackingRef(s.Target().Remote, s.Target().Branch)
-	if err := s.Repo().FetchBranch(ctx, s.Target().Remote, s.Target().Branch); err != nil {
-		return "", fmt.Errorf("fetch %s from %s: %w", s.Target().Branch, s.Target().Remote, err)
+	repo, target := s.gate.Repo(), s.gate.Target()
+	if err := repo.FetchBranch(ctx, target.Remote, target.Branch); err != nil {
+		return "", fmt.Errorf("fetch %s from %s: %w", target.Branch, target.Remote, err)
 	}
-	refs, err := s.Repo().Refs(ctx, tracking)
+	tracking := git.TrackingRef(target.Remote, target.Branch)
+	refs, err := repo.Refs(ctx, tracking)
 	return git.FindRef(refs, tracking).ID, err
 }
 
 // push sends the branch first: evidence must not reveal a commit that is then turned down.
-func (s *submission) push(ctx context.Context, peer *remote.Remote) error {
-	pushed, err := s.Repo().ResolveCommit(git.TrackingRef(s.Target().Remote, s.branch))
+func (s *submission) push(ctx context.Context) error {
+	repo, commit := s.gate.Repo(), s.Decision.Commit
+	s.gate.Console().Notef("pr: pushing %s and its evidence to %s", s.branch, remote.Shown(s.headRemote))
+	pushed, err := repo.ResolveCommit(git.TrackingRef(s.headRemote, s.branch))
 	if err != nil {
 		return err
 	}
-	rewritten := pushed != "" && !s.History().IsAncestor(pushed, s.Decision.Commit)
-	if err := s.Repo().PushBranch(ctx, s.Target().Remote, s.branch, s.Decision.Commit, rewritten); err != nil {
-		return hint.For(err).
-			Next("If someone else pushed to %s: git pull --rebase %s %s && git twoengines run", s.branch, s.Target().Remote, s.branch)
+	rewritten := pushed != "" && !s.gate.History().IsAncestor(pushed, commit)
+	if err := repo.PushBranch(ctx, s.headRemote, s.branch, commit, rewritten); err != nil {
+		return hint.For(err).Next("If someone else pushed to %s: %s", s.branch, s.catchUpCommand())
 	}
-	_, err = peer.Sync(ctx, remote.Options{Receiving: map[string]string{git.BranchRef(s.branch): s.Decision.Commit}})
-	return err
+	return s.sync(ctx, s.headRemote, remote.Options{})
+}
+
+func (s *submission) catchUpCommand() string {
+	return fmt.Sprintf("git pull --rebase %s %s && %s",
+		display.ShellWord(s.headRemote), display.ShellWord(s.branch), s.gate.Question().Command("run"))
 }
 
 func (s *submission) publish(ctx context.Context) error {
-	pull, err := s.github.find(ctx, s.branch, s.Target().Branch)
+	head, target := s.head.Owner+":"+s.branch, s.gate.Target().Branch
+	pull, err := s.base.find(ctx, head, target)
 	if err != nil {
 		return err
 	}
 	edit := pullEdit{Title: s.opts.Title}
-	if s.Created = pull.Number == 0; s.Created {
-		messages, err := s.Repo().Messages(ctx, git.Between(s.Decision.Commit, s.Decision.Tip)...)
+	isNew := pull.Number == 0
+	if isNew {
+		messages, err := s.gate.Repo().Messages(ctx, git.Between(s.Decision.Commit, s.Decision.Tip)...)
 		if err != nil {
 			return err
 		}
-		subject, body, _ := strings.Cut(messages[len(messages)-1].Text, "\n")
-		edit, pull.Body = pullEdit{Title: cmp.Or(edit.Title, subject, s.branch), Head: s.branch, Base: s.Target().Branch}, body
+		var subject string
+		subject, pull.Body, _ = strings.Cut(messages[len(messages)-1].Text, "\n")
+		edit = pullEdit{Title: cmp.Or(edit.Title, subject, s.branch), Head: head, Base: target}
+		if s.head != s.base && s.head.Owner == s.base.Owner {
+			edit.HeadRepo = s.head.Name
+		}
 	}
 	edit.Body = withEvidence(pull.Body, s.Decision)
-	if pull, err = s.github.save(ctx, pull.Number, edit); err != nil {
-		s.Created = false
+	if pull, err = s.base.save(ctx, pull.Number, edit); err != nil {
 		return err
 	}
-	s.Number, s.URL = pull.Number, pull.URL
-	return s.github.setStatus(ctx, s.Decision.Commit, describe(s.Decision), pull.URL)
-}
-
-func (s *submission) merge(ctx context.Context) error {
-	commit := s.Decision.Commit
-	// gh can fail after GitHub has merged, and succeed by only queueing, so GitHub is asked either way.
-	mergeErr := s.github.merge(ctx, s.Number, s.opts.Method, commit)
-	pull, err := s.github.get(ctx, s.Number)
-	switch {
-	case err != nil:
-		return errors.Join(fmt.Errorf("whether pull request #%d was merged is not known, and no tree was verified: %w", s.Number, err), mergeErr)
-	case pull.Merged:
-		s.MergeCommit = pull.MergeCommit
-		return s.verify(ctx)
-	case pull.Head.Commit != commit:
-		return hint.Errorf("not merged: the head of pull request #%d is %s, and the checked commit is %s", s.Number, record.Short(pull.Head.Commit), record.Short(commit)).
-			Next("Run: git pull --rebase %s %s && git twoengines run", s.Target().Remote, s.branch)
-	case mergeErr != nil:
-		return fmt.Errorf("not merged: %w", mergeErr)
-	}
-	return hint.Errorf("pull request #%d is waiting to be merged, so no tree was verified", s.Number).
-		Next("Once it has merged, run git fetch and git twoengines audit")
-}
-
-// verify goes by the commit that git fetched, not by what the API says of it.
-func (s *submission) verify(ctx context.Context) error {
-	tip, err := s.fetchTarget(ctx)
-	if err == nil && !s.History().IsAncestor(s.MergeCommit, tip) {
-		err = cmp.Or(s.History().Err(), fmt.Errorf("%s does not contain %s", s.Target().Branch, record.Short(s.MergeCommit)))
-	}
-	if err != nil {
-		return hint.Errorf("pull request #%d was merged, but its tree was NOT verified: %w", s.Number, err).
-			Next("Run git fetch and git twoengines audit")
-	}
-	merged, tested := s.History().Commit(s.MergeCommit), s.History().Commit(s.Decision.Commit)
-	if err := s.History().Err(); err != nil {
-		return err
-	}
-	if s.Verified = merged.Tree == tested.Tree; !s.Verified {
-		return hint.Errorf("THE MERGED TREE IS NOT THE TESTED TREE: %s now holds %s, which nobody tested", s.Target().Branch, record.Short(merged.ID)).
-			Next("See the difference with git diff %s %s, and test it with git twoengines test %s", record.Short(tested.ID), record.Short(merged.ID), record.Short(merged.ID))
-	}
+	s.Number, s.URL, s.Created = pull.Number, pull.URL, isNew
 	return nil
+}
+
+// vouch gives the target's repository the evidence and the status, if the user may write to it.
+func (s *submission) vouch(ctx context.Context) error {
+	target := s.gate.Target()
+	if s.base.readOnly {
+		s.gate.Console().Notef("pr: the evidence stays in your fork; the project decides whether it counts")
+		return nil
+	}
+	if s.headRemote != target.Remote {
+		// The pull request has put the commit there, though GitHub may not list its ref yet.
+		arrived := map[string]string{fmt.Sprintf("refs/pull/%d/head", s.Number): s.Decision.Commit}
+		if err := s.sync(ctx, target.Remote, remote.Options{Receiving: arrived}); err != nil {
+			return err
+		}
+	}
+	return setSuccess(ctx, s.gate.Repo(), status{
+		Commit: s.Decision.Commit, Branch: s.branch, Into: target.Remote + "/" + target.Branch,
+		Remote: s.headRemote, Repository: s.base, URL: s.URL,
+	}, describe(s.Decision))
 }

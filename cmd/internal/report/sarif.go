@@ -34,6 +34,8 @@ type (
 	sarifRule struct {
 		ID          record.Severity `json:"id"`
 		Description sarifText       `json:"shortDescription"`
+		Full        sarifText       `json:"fullDescription"`
+		Help        sarifText       `json:"help"`
 	}
 	sarifText struct {
 		Text string `json:"text"`
@@ -49,6 +51,8 @@ type (
 		Locations    [1]sarifLocation `json:"locations"`
 		Fingerprints struct {
 			Key string `json:"twoengines/v1"`
+			// The only one by which GitHub knows an alert again.
+			LineHash string `json:"primaryLocationLineHash"`
 		} `json:"partialFingerprints"`
 		Suppressions []sarifSuppression `json:"suppressions"`
 		Properties   struct {
@@ -64,7 +68,7 @@ type (
 			} `json:"artifactLocation"`
 			Region struct {
 				StartLine int `json:"startLine"`
-			} `json:"region,omitzero"`
+			} `json:"region"`
 		} `json:"physicalLocation"`
 	}
 	sarifSuppression struct {
@@ -79,10 +83,15 @@ type (
 func SARIF(w io.Writer, d audit.RangeReport) error {
 	run := sarifRun{Results: []sarifResult{}}
 	run.Tool.Driver.Name = "git-twoengines"
+	const fixOrWaive = "Fix the code, commit, and run git twoengines run. If it is acceptable, a person can run git twoengines waive."
+	rule := func(id record.Severity, summary, help string) sarifRule {
+		full := summary + " A coding agent raised it while it reviewed the commit."
+		return sarifRule{ID: id, Description: sarifText{summary}, Full: sarifText{full}, Help: sarifText{help}}
+	}
 	run.Tool.Driver.Rules = []sarifRule{
-		{record.Blocker, sarifText{"A reviewer's finding of the highest severity."}},
-		{record.ShouldFix, sarifText{"A reviewer's finding that should be fixed before merging."}},
-		{record.Nit, sarifText{"A reviewer's remark that does not block."}},
+		rule(record.Blocker, "A reviewer's finding of the highest severity.", fixOrWaive),
+		rule(record.ShouldFix, "A reviewer's finding that should be fixed before merging.", fixOrWaive),
+		rule(record.Nit, "A reviewer's remark that does not block.", "Nothing needs to be done."),
 	}
 	invocation := &run.Invocations[0]
 	invocation.Successful = true
@@ -119,16 +128,21 @@ func sarifFinding(f audit.Located) sarifResult {
 	}
 	// A model may name any path, or none; those that are no file of the repository go to its top.
 	place := &r.Locations[0].Physical
-	if place.Artifact.URI = "."; fs.ValidPath(f.File) && f.File != record.MessageFile {
+	place.Artifact.URI, place.Region.StartLine = ".", 1 // GitHub takes no result without a line
+	if fs.ValidPath(f.File) && f.File != record.MessageFile {
 		place.Artifact.URI = strings.ReplaceAll((&url.URL{Path: f.File}).EscapedPath(), ":", "%3A")
-		place.Region.StartLine = max(f.Line, 0)
+		place.Region.StartLine = max(f.Line, 1)
 	} else if f.File != "" {
 		text += "\n\nAt " + display.Place(f.Finding)
 	}
 	if f.Waiver != nil {
-		r.Suppressions = append(r.Suppressions, sarifSuppression{"external", "accepted", display.Block("Waived by " + f.Waiver.Who + ": " + f.Waiver.Reason)})
+		waived := "Waived by " + f.Waiver.Who + ": " + f.Waiver.Reason
+		r.Suppressions = append(r.Suppressions, sarifSuppression{"external", "accepted", display.Block(waived)})
+		// GitHub ignores suppressions, and would fail its check on an error.
+		r.Level, text = "note", waived+"\n\n"+text
 	}
-	r.Message, r.Fingerprints.Key = sarifMessage(text), f.Key
+	r.Message = sarifMessage(text)
+	r.Fingerprints.Key, r.Fingerprints.LineHash = f.Key, f.Key+":1"
 	r.Properties.Commit, r.Properties.Status, r.Properties.RaisedBy = f.Commit, f.Status, f.RaisedBy
 	return r
 }

@@ -51,6 +51,9 @@ func (p *Plan) addPolicy(ctx context.Context) error {
 		m.Policy = &file
 		return os.WriteFile(file.Path, []byte(file.Text), 0o666)
 	}, "write %s with %s", policy.FileName, what)
+	if len(p.repo.Config.Remotes()) > 0 {
+		p.notef("If your forge squashes or rebases pull requests, add to %s: [audit] squash = true", policy.FileName)
+	}
 	p.notef("%s: git add %s && git commit -m 'Add the merge policy'", next, policy.FileName)
 	return nil
 }
