@@ -57,6 +57,7 @@ func Run(ctx context.Context, ui *console.Console, opts Options) (err error) {
 			Next("Set TMPDIR to a folder you can write to")
 	}
 	s := stage{ui: ui, real: opts.Real, dir: filepath.Join(root, "project"), env: append(environ(opts.Real),
+		"XDG_CACHE_HOME="+filepath.Join(root, "cache"), // so that its private checkout goes with it
 		"DEMO_BINARY="+binary, "DEMO_BUILDER="+opts.Builder, "DEMO_REVIEWER="+reviewer)}
 	defer func() {
 		if opts.Keep {
