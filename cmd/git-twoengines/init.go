@@ -52,7 +52,8 @@ func (c *initCmd) Run(ctx context.Context, ui *console.Console) error {
 	if c.Server {
 		targets, err := server.Targets(ctx, repo)
 		if err == nil {
-			ui.Out.Printf("Gated branches: %s. To name others: git config --add twoengines.target <branch>", display.Line(strings.Join(targets, ", ")))
+			ui.Out.Printf("Gated branches: %s. To name others: git config --add twoengines.target <branch>",
+				display.Line(strings.Join(targets, ", ")))
 		}
 		return err
 	}

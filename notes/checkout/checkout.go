@@ -174,7 +174,8 @@ func Tidy(repo *git.Repo) {
 		if err != nil || slot < kept {
 			continue
 		}
-		if c, _ := claim(repo, parent, slot); c != nil {
+		c, _ := claim(repo, parent, slot)
+		if c != nil {
 			c.Release()
 		}
 	}

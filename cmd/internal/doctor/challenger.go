@@ -21,7 +21,8 @@ func challenger(ctx context.Context, config git.Config, gitDir string) (findings
 		findings = append(findings, engineFinding(topic, problem))
 	}
 	if (inCodex || mode.On()) && !proc.Installed("git-twoengines") {
-		findings = append(findings, Finding{topic, Problem, "git-twoengines is not on PATH, so the plugin's hooks do nothing", "add its folder to PATH"})
+		findings = append(findings, Finding{topic, Problem,
+			"git-twoengines is not on PATH, so the plugin's hooks do nothing", "add its folder to PATH"})
 	}
 	if inCodex && len(findings) == 0 {
 		findings = append(findings, Finding{Topic: topic, Status: OK, What: "Codex trusts the plugin's hooks"})

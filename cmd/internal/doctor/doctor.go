@@ -47,12 +47,14 @@ func Examine(ctx context.Context) Report {
 	case git.IsNoRepository(err):
 		config, _ := git.UserConfig(ctx) // git has just read it without fault
 		findings = slices.Concat(findings, engines(ctx, config), challenger(ctx, config, ""))
-		findings = append(findings, Finding{"repository", Warning, "this is not a git repository", "run git twoengines doctor in one to have it looked at"})
+		findings = append(findings, Finding{"repository", Warning,
+			"this is not a git repository", "run git twoengines doctor in one to have it looked at"})
 	case err != nil:
 		findings = append(findings, failure("repository", err))
 	default:
 		defer repo.Close()
-		findings = slices.Concat(findings, engines(ctx, repo.Config), repository(ctx, repo), sharing(ctx, repo), challenger(ctx, repo.Config, repo.CommonDir))
+		findings = slices.Concat(findings, engines(ctx, repo.Config), repository(ctx, repo),
+			sharing(ctx, repo), challenger(ctx, repo.Config, repo.CommonDir))
 	}
 	healthy := !slices.ContainsFunc(findings, isProblem)
 	return Report{Healthy: healthy, Findings: findings}

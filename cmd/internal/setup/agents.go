@@ -37,7 +37,8 @@ func (p *Plan) addAgentSections() error {
 		}
 		old := string(data)
 		heading, _, _ := strings.Cut(text, "\n")
-		if strings.Contains(old, heading) || name == "CLAUDE.md" && slices.Contains(strings.Fields(strings.TrimPrefix(old, "\ufeff")), "@AGENTS.md") {
+		importsAgents := slices.Contains(strings.Fields(strings.TrimPrefix(old, "\ufeff")), "@AGENTS.md")
+		if strings.Contains(old, heading) || name == "CLAUDE.md" && importsAgents {
 			continue
 		}
 		if strings.Contains(old, "\x00") {
@@ -74,7 +75,8 @@ func (p *Plan) removeAgentSections(sections []section) error {
 			continue // it is gone already
 		}
 		var committed []byte
-		if head := p.repo.Head.Commit; head != "" {
+		head := p.repo.Head.Commit
+		if head != "" {
 			if committed, _, err = p.repo.ReadFile(head, filepath.Base(s.Path)); err != nil {
 				return err
 			}

@@ -61,7 +61,8 @@ func (p *Plan) removeExcludes(edits []excludeEdit) {
 		text := string(data)
 		for _, edit := range slices.Backward(edits) {
 			var last bool
-			if text, last = strings.CutSuffix(text, edit.Text); !last {
+			text, last = strings.CutSuffix(text, edit.Text)
+			if !last {
 				text = strings.Replace("\n"+text, "\n"+strings.TrimPrefix(edit.Text, "\n"), "\n", 1)[1:]
 			}
 		}

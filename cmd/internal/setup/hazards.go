@@ -38,7 +38,8 @@ func Hazards(ctx context.Context, repo *git.Repo) (faults []Fault, err error) {
 				found("push", spec, leak)
 			}
 		}
-		if mirror, _ := config.Bool("remote."+name+".mirror", false); mirror {
+		mirror, _ := config.Bool("remote."+name+".mirror", false)
+		if mirror {
 			found("mirror", config.Get("remote."+name+".mirror"), "git push overwrites the remote's evidence with this clone's")
 		}
 	}

@@ -84,7 +84,8 @@ func hooksDir(ctx context.Context, repo *git.Repo) (string, error) {
 	if len(repo.Config.All(hooksPathKey)) > 0 {
 		dir, err = repo.HooksDir(ctx)
 	}
-	if info, statErr := os.Stat(dir); statErr == nil && !info.IsDir() {
+	info, statErr := os.Stat(dir)
+	if statErr == nil && !info.IsDir() {
 		return "", err
 	}
 	if real, err := filepath.EvalSymlinks(dir); err == nil {

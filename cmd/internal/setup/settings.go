@@ -102,10 +102,11 @@ func (p *Plan) removeSettings(done manifest) {
 		at := slices.IndexFunc(p.repo.Config, func(s git.Setting) bool {
 			return s == setting || s.Value == setting.Value && isOurRefspec(s.Value)
 		})
+		value := p.repo.Config.Get(setting.Key)
 		if at >= 0 {
 			present = append(present, p.repo.Config[at])
 			keys = append(keys, p.repo.Config[at].Key)
-		} else if value := p.repo.Config.Get(setting.Key); value != "" && !isOurRefspec(setting.Value) {
+		} else if value != "" && !isOurRefspec(setting.Value) {
 			p.notef("Kept git config %s = %s, which was edited since init.", setting.Key, value)
 		}
 	}

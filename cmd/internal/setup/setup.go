@@ -135,7 +135,8 @@ func Uninit(ctx context.Context, repo *git.Repo) (*Plan, error) {
 	done := p.done
 	p.removeSettings(done)
 	// Left behind, they would go out of date.
-	if tip, _ := repo.ResolveCommit(notes.SummaryRef); tip != "" {
+	tip, _ := repo.ResolveCommit(notes.SummaryRef)
+	if tip != "" {
 		p.add(func(ctx context.Context, _ *manifest) error { return repo.DeleteRef(ctx, notes.SummaryRef) },
 			"remove the summaries for git log, %s", notes.SummaryRef)
 	}

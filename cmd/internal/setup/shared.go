@@ -52,8 +52,8 @@ func (p *Plan) addUse(hook string, rewritten bool) {
 			m.Uses = append(m.Uses, u)
 		}
 		// The hooks folder may lie in some work tree.
-		err := errors.Join(os.WriteFile(filepath.Join(usesDir(hook), ".gitignore"), []byte("*\n"), 0o666), os.WriteFile(u.path(), []byte(u.Clone), 0o666))
-		return errors.Join(err, m.handOver(hook))
+		err := os.WriteFile(filepath.Join(usesDir(hook), ".gitignore"), []byte("*\n"), 0o666)
+		return errors.Join(err, os.WriteFile(u.path(), []byte(u.Clone), 0o666), m.handOver(hook))
 	}, "list this clone in %s, so that an uninit elsewhere keeps the hook", shown(p.repo, usesDir(hook)))
 }
 
@@ -137,7 +137,8 @@ func (p *Plan) leaveHook(hook string, done manifest) error {
 }
 
 func (p *Plan) keepHook(hook string, others []use) {
-	if at := slices.IndexFunc(others, func(u use) bool { return exists(u.Clone) }); at >= 0 {
+	at := slices.IndexFunc(others, func(u use) bool { return exists(u.Clone) })
+	if at >= 0 {
 		p.notef("Kept the hook %s, which %s still uses.", shown(p.repo, hook), others[at].Clone)
 		return
 	}
@@ -156,7 +157,8 @@ func readUses(hook string) ([]use, error) {
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), usePrefix) {
 			clone, readErr := os.ReadFile(filepath.Join(usesDir(hook), entry.Name()))
-			uses, err = append(uses, use{Hook: hook, Clone: string(clone)}), errors.Join(err, readErr)
+			uses = append(uses, use{Hook: hook, Clone: string(clone)})
+			err = errors.Join(err, readErr)
 		}
 	}
 	return uses, err
