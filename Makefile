@@ -71,9 +71,15 @@ hook-tools: .tools/hook-managers .tools/husky
 .tools/openssh:
 	micromamba create -q -y -p "$(CURDIR)/$@" --override-channels -c conda-forge openssh
 
-e2e: .tools/gh
+.tools/gitea:
+	micromamba create -q -y -p "$(CURDIR)/$@" --override-channels -c conda-forge gitea=1.25.5
+
+.tools/actionlint:
+	micromamba create -q -y -p "$(CURDIR)/$@" --override-channels -c conda-forge actionlint shellcheck
+
+e2e: .tools/gh .tools/gitea .tools/actionlint
 	npm ci --prefix .e2e --no-audit --no-fund
-	go test -count=1 -tags e2e ./cmd/internal/e2e/...
+	go test -count=1 -timeout 30m -tags e2e ./cmd/internal/e2e/...
 
 .tools/golangci-lint:
 	GOBIN="$(CURDIR)/.tools" go install $(LINTER)

@@ -37,7 +37,9 @@ func (c *runCmd) Run(ctx context.Context, ui *console.Console) error {
 	if c.Late {
 		return c.runLate(ctx, ui)
 	}
-	g, err := gate.Open(ctx, ui, c.request(c.Rev))
+	request := c.request(c.Rev)
+	request.Unsigned = c.TestsTo != ""
+	g, err := gate.Open(ctx, ui, request)
 	if err != nil {
 		return err
 	}

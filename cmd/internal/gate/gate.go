@@ -30,6 +30,8 @@ type Request struct {
 	IntoCurrent bool
 	// AnyHead is for commands that read a range: HEAD may then be unborn.
 	AnyHead bool
+	// Unsigned is for a run whose results another will sign, so no key is asked for.
+	Unsigned bool
 }
 
 // Gate is one commit on its way to one branch. Neither changes once it is open.

@@ -22,6 +22,9 @@ type signing struct {
 
 func (w *Recorder) readSigning() signing {
 	g := w.gate
+	if g.request.Unsigned {
+		return signing{}
+	}
 	required := verdict.Open(g.history, g.question).SignersFrom()
 	return signing{required: required, wanted: len(required) > 0 || g.history.Policy(g.question.Commit).Signing.Signers != ""}
 }
