@@ -65,6 +65,9 @@ func Test(ctx context.Context, spec Spec, settings testcount.Settings) (Outcome,
 	counter.Start(spec.Command, spec.Dir)
 	spec.Judge = counter
 	outcome, err := run(ctx, spec, env)
+	if err == nil { // only now, since the command may install packages
+		err = testenv.CheckWorkspaces(spec.Dir)
+	}
 	if err != nil {
 		return Outcome{}, testcount.Result{}, err
 	}

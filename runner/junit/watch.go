@@ -47,12 +47,11 @@ type Report struct {
 func (w *Watch) Start(fresh bool) {
 	w.before = w.find()
 	for name := range w.before {
-		full := filepath.Join(w.Dir, name)
-		if !fresh || path.Ext(name) != ".xml" || !isGradles(full) {
+		if !fresh || path.Ext(name) != ".xml" || !w.isGradles(name) {
 			continue
 		}
 		// If this fails, Gradle says UP-TO-DATE, and that is refused.
-		if report, err := os.OpenFile(full, os.O_WRONLY|os.O_APPEND, 0); err == nil {
+		if report, err := os.OpenFile(filepath.Join(w.Dir, name), os.O_WRONLY|os.O_APPEND, 0); err == nil {
 			_, _ = report.WriteString("\n")
 			_ = report.Close()
 			w.before[name], _ = w.state(name, w.before[name].runner)
@@ -60,9 +59,20 @@ func (w *Watch) Start(fresh bool) {
 	}
 }
 
-func isGradles(report string) bool {
-	found, _ := fs.Glob(os.DirFS(filepath.Dir(report)), gradleResults)
-	return len(found) > 0
+// isGradles tells a report that Gradle wrote here from one that a project keeps as test data.
+func (w *Watch) isGradles(report string) bool {
+	has := func(folder, pattern string) bool {
+		found, _ := fs.Glob(os.DirFS(filepath.Join(w.Dir, folder)), pattern)
+		return len(found) > 0
+	}
+	folder := path.Dir(report)
+	if !has(folder, gradleResults) {
+		return false
+	}
+	for folder != "." && !has(folder, ".gradle") {
+		folder = path.Dir(folder)
+	}
+	return has(folder, ".gradle")
 }
 
 // Reports reads what was written since Start, or with old, all that is there.

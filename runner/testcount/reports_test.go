@@ -93,15 +93,20 @@ func TestReports(t *testing.T) {
 	}
 }
 
-func TestGradlesOldReportIsChangedUnlessTheCacheIsOn(t *testing.T) {
-	const report = "build/test-results/test/TEST-A.xml"
-	for cache, want := range map[bool]string{false: "<testsuite/>\n", true: "<testsuite/>"} {
+func TestOnlyGradlesOwnOldReportIsChanged(t *testing.T) {
+	const report = "api/build/test-results/test/TEST-A.xml"
+	for _, tt := range []struct {
+		cache       bool
+		other, want string
+	}{
+		{false, ".gradle/lock", "<testsuite/>\n"}, {true, ".gradle/lock", "<testsuite/>"}, {false, "README", "<testsuite/>"},
+	} {
 		dir := t.TempDir()
-		files{report: "<testsuite/>", "build/test-results/test/binary/results-generic.bin": "x"}.write(t, dir)
-		counter, _ := testcount.New(testcount.Settings{Cache: cache})
+		files{report: "<testsuite/>", "api/build/test-results/test/binary/results-generic.bin": "x", tt.other: ""}.write(t, dir)
+		counter, _ := testcount.New(testcount.Settings{Cache: tt.cache})
 		counter.Start("gradle test", dir)
-		if got, _ := os.ReadFile(filepath.Join(dir, report)); string(got) != want {
-			t.Errorf("with cache %v the report is %q", cache, got)
+		if got, _ := os.ReadFile(filepath.Join(dir, report)); string(got) != tt.want {
+			t.Errorf("%+v: the report is %q", tt, got)
 		}
 	}
 }

@@ -1,11 +1,17 @@
-"""Points imports that lead to another checkout of the project at the one under test."""
+"""Points imports that lead to another checkout or an old copy of the project at the checkout under test."""
 import os
 import sys
 
 
-def first_line(path):
+def read(path):
+    if not os.path.isfile(path):
+        return ""
     with open(path, "rb") as file:
-        return os.fsdecode(file.readline().strip())
+        return file.read().decode("utf-8", "surrogateescape")
+
+
+def first_line(path):
+    return read(path).partition("\n")[0].strip()
 
 
 def repository(root):
@@ -51,6 +57,45 @@ def ours(path):
     return path
 
 
+def normal(name):
+    return name.lower().replace("-", "_").replace(".", "_")
+
+
+def project_name():
+    for file in ("pyproject.toml", "setup.cfg", "setup.py"):
+        for line in read(os.path.join(CHECKOUT, file)).splitlines():
+            key, _, value = line.partition("=")
+            if key.strip() == "name":
+                return normal(value.partition("#")[0].strip(" \"',"))
+    return None
+
+
+def newer_source(site, project):
+    """Returns the checkout's source folder if site holds a copy of the project that differs from it."""
+    for info in os.listdir(site):
+        if not info.endswith(".dist-info") or normal(info.partition("-")[0]) != project:
+            continue
+        for line in read(os.path.join(site, info, "RECORD")).splitlines():
+            file = line.partition(",")[0]
+            # A build may write the version into a file.
+            if not file.endswith(".py") or "version" in os.path.basename(file) or file.startswith(".."):
+                continue
+            for source in (os.path.join(CHECKOUT, "src"), CHECKOUT):
+                original = os.path.join(source, file)
+                if os.path.isfile(original) and read(original) != read(os.path.join(site, file)):
+                    return source
+    return None
+
+
+def search_path():
+    project = project_name()
+    for path in sys.path:
+        source = project and path.endswith("-packages") and os.path.isdir(path) and newer_source(path, project)
+        if source:
+            yield source
+        yield ours(path)
+
+
 class Redirect(object):
     """Wraps the import hook of an editable install."""
 
@@ -77,7 +122,10 @@ sys.path[:] = [path for path in sys.path if path != HERE]
 if sys.version_info[0] >= 3 and "TWOENGINES_CHECKOUT" in os.environ:
     CHECKOUT = os.path.realpath(os.environ["TWOENGINES_CHECKOUT"])
     STANDARD_LIBRARY = os.path.realpath(os.path.dirname(os.__file__))
-    sys.path[:] = [ours(path) for path in sys.path]
+    try:
+        sys.path[:] = list(search_path())
+    except OSError:  # a test may run Python as a user who cannot read the checkout
+        pass
     sys.meta_path[:] = [
         Redirect(finder) if "editable" in getattr(finder, "__module__", "") else finder for finder in sys.meta_path
     ]

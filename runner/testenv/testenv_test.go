@@ -1,6 +1,7 @@
 package testenv_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -104,4 +105,33 @@ func TestCargoFolders(t *testing.T) {
 	write(t, filepath.Join(parent, ".cargo", "config.toml"), "[build]\njobs = 2\ntarget-dir = 'all'\nbuild-dir = 'work'\n")
 	apart("CARGO_TARGET_DIR", filepath.Join(parent, "all"))
 	apart("CARGO_BUILD_BUILD_DIR", filepath.Join(parent, "work"))
+}
+
+func TestWorkspacePackagesMustBeTheCheckoutsOwn(t *testing.T) {
+	main := t.TempDir()
+	nested := filepath.Join(main, "worktrees", "a")
+	install := func(dir string) {
+		t.Helper()
+		link := filepath.Join(dir, "node_modules", "sum")
+		if err := errors.Join(os.MkdirAll(filepath.Dir(link), 0o700), os.Symlink(filepath.Join("..", "packages", "sum"), link)); err != nil {
+			t.Skip(err)
+		}
+	}
+	for _, dir := range []string{main, nested} {
+		write(t, filepath.Join(dir, "package.json"), `{"workspaces": ["./packages/*"]}`)
+		write(t, filepath.Join(dir, "packages", "sum", "package.json"), `{"name": "sum"}`)
+		write(t, filepath.Join(dir, "packages", "shop", "package.json"), `{"name": "shop"}`)
+	}
+	install(main)
+	if err := testenv.CheckWorkspaces(nested); err != nil {
+		t.Errorf("no package uses another, yet: %v", err)
+	}
+	write(t, filepath.Join(nested, "packages", "shop", "package.json"), `{"name": "shop", "dependencies": {"sum": "*"}}`)
+	if err := testenv.CheckWorkspaces(nested); err == nil || !strings.Contains(err.Error(), `"sum" from`) {
+		t.Errorf("with the outer work tree's package: %v", err)
+	}
+	install(nested)
+	if err := testenv.CheckWorkspaces(nested); err != nil {
+		t.Errorf("with its own: %v", err)
+	}
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // programs is all that the scripts can reach, so no agent CLI is among them.
-const programs = "ar as bash basename cargo cat cc cp cut dirname env expr git go grep java ld ls make gzip mkdir mvn " +
+const programs = "ar as bash basename cargo cat cc cp cut dirname env expr git go grep java ld ls make gzip mkdir mv mvn " +
 	"node npm perl prove python3 readlink rm rustc rustdoc sed sh tar touch tr uname which"
 
 func TestStacks(t *testing.T) {
