@@ -100,10 +100,11 @@ func foundByPlace(file File, kinds map[string]bool) bool {
 	if !isSource(file.Path) || !kinds[parent+path.Ext(file.Path)] {
 		return false
 	}
-	if file.inIgnoredFolder() {
-		return parent != "" // at the top it is more likely a scratch folder
+	if parent != "" {
+		return true
 	}
-	return listed(builtByFolder, path.Ext(file.Path)) || path.Base(file.Path) == "conftest.py"
+	// At the top it is more likely a scratch file or folder.
+	return !file.inIgnoredFolder() && (listed(builtByFolder, path.Ext(file.Path)) || file.Path == "conftest.py")
 }
 
 // hasOrigin reports whether a tracked file is what the ignored one was made or

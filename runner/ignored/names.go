@@ -25,6 +25,7 @@ const (
 	personalWords = "env secret secrets credentials config settings version"
 	// These too, unless the file is source code.
 	personalDataWords = "local private key keys pem crt cert certs token tokens password auth account tfvars"
+	generatedWords    = "generated pb pb2 min bundle"
 
 	builtByFolder = ".go .java .kt .scala .groovy .cs .fs .swift .ex"
 	builtByName   = ".py .pyi .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .rs .rb .php .c .h .cc .cpp .cxx .hpp " +
@@ -39,10 +40,13 @@ func isSource(file string) bool {
 	return listed(builtByFolder, path.Ext(file)) || listed(builtByName, path.Ext(file))
 }
 
+func wordsOf(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("._-/", r) })
+}
+
 // isPersonal looks at the ignored part of a file's path.
 func isPersonal(name string) bool {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("._-/", r) })
-	return strings.HasPrefix(path.Base(name), ".") || slices.ContainsFunc(words, func(word string) bool {
+	return strings.HasPrefix(path.Base(name), ".") || slices.ContainsFunc(wordsOf(name), func(word string) bool {
 		if isSource(name) { // in a folder that is ignored whole, config.js is as forgotten as the rest
 			return listed(personalWords, word) && !strings.Contains(name, "/")
 		}
@@ -87,9 +91,12 @@ func (t *Tree) holds(dir, patterns string) bool {
 	return false
 }
 
-// looksGenerated reports whether a file is binary, is minified, has a source map or says that a tool wrote it.
+// looksGenerated reports whether a file is binary, is minified, has a source map or says in its name or text that a tool wrote it.
 func (t *Tree) looksGenerated(name string) bool {
 	const headSize = 2048
+	if slices.ContainsFunc(wordsOf(path.Base(name)), func(word string) bool { return listed(generatedWords, word) }) {
+		return true
+	}
 	if _, err := fs.Stat(t.Files, name+".map"); err == nil {
 		return true
 	}

@@ -18,8 +18,8 @@ type batch struct {
 	plans     []suitePlan
 	workspace *workspace.Workspace
 	change    workspace.Change
-	own       bool     // the workspace was opened for this batch
-	without   []string // files of the user's work tree that were left out
+	own       bool             // the workspace was opened for this batch
+	extras    workspace.Extras // set if the batch left the user's work tree to do without some
 }
 
 type batches []*batch
@@ -84,29 +84,32 @@ func (b *batch) leaveOutExtras(ctx context.Context, g *gate.Gate) error {
 	if err != nil || len(extras.Doubtful) == 0 {
 		return err
 	}
-	b.without = extras.Doubtful
-	g.Console().Notef("test: in a private checkout, without what a clone will lack: %s", listFiles(b.without))
+	b.extras = extras
+	g.Console().Notef("test: in a private checkout, without what a clone will lack: %s", listFiles(extras.Doubtful))
 	if err := b.moveToCheckout(ctx, g); err != nil {
 		return err
 	}
-	// A setup command fills the ignored folders itself, and must not write to the user's.
-	return extras.LendTo(b.workspace, !b.runsSetup())
+	return extras.LendFiles(b.workspace)
 }
 
 func (b *batch) runsSetup() bool {
 	return b.workspace.Private && slices.ContainsFunc(b.plans, func(plan suitePlan) bool { return plan.suite.Setup != "" })
 }
 
-// prepare runs the setup commands. They may fetch submodules, so those are looked at afterwards.
+// prepare runs the setup commands. The user's ignored folders are lent only afterwards, so that setup cannot write to them.
 func (b *batch) prepare(ctx context.Context) error {
-	if !b.runsSetup() {
-		return nil
-	}
 	for _, plan := range b.plans {
 		if err := b.runSetup(ctx, b.workspace, plan.suite.Test); err != nil {
 			return withCorrection(b.gate, plan.job(), err)
 		}
 	}
+	if len(b.extras.Doubtful) > 0 {
+		b.env = []string{"UV_NO_SYNC=1"} // uv would point the user's own environment at the checkout
+	}
+	if err := b.extras.LendFolders(b.workspace); err != nil || !b.runsSetup() {
+		return err
+	}
+	// Setup may have fetched submodules.
 	return errors.Join(b.workspace.CheckSubmodules(ctx, b.change), b.gate.History().Err())
 }
 
@@ -132,7 +135,7 @@ func (b *batch) explainFailures(jobs []Job) {
 		if job.Passed() && job.missing == "" {
 			continue
 		}
-		why := "it ran without what a clone will lack: " + listFiles(b.without) +
+		why := "it ran without what a clone will lack: " + listFiles(b.extras.Doubtful) +
 			". If that belongs to the project, commit it with git add -f; if a tool makes it, run that tool in test.setup"
 		if job.Run.Why != "" {
 			why = job.Run.Why + "; " + why

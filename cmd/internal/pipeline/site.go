@@ -28,6 +28,7 @@ const (
 type site struct {
 	gate *gate.Gate
 	dir  string
+	env  []string
 	base string // empty for the empty tree
 	// scriptsReadBase means that a committed file reads the base, and that it is not the usual one.
 	scriptsReadBase bool
@@ -81,7 +82,7 @@ func (s site) execute(ctx context.Context, r record.Record, command string, time
 	defer step.Done()
 	limit := cmp.Or(time.Duration(timeout), defaultJobTimeout)
 	outcome, err := start(ctx, job.Spec{
-		Command: command, Dir: s.dir, Env: []string{baseVariable + "=" + cmp.Or(s.base, g.Repo().EmptyTree())},
+		Command: command, Dir: s.dir, Env: append([]string{baseVariable + "=" + cmp.Or(s.base, g.Repo().EmptyTree())}, s.env...),
 		Timeout: limit, Log: log, Progress: step.Update,
 	})
 	if err != nil {

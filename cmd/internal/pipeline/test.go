@@ -123,7 +123,7 @@ func (b *batch) run(ctx context.Context, stop func(cause error)) ([]Job, error) 
 	if ctx.Err() != nil {
 		return nil, errors.Join(runErr, context.Cause(ctx))
 	}
-	if len(b.without) > 0 {
+	if len(b.extras.Doubtful) > 0 {
 		b.explainFailures(jobs)
 	} else {
 		var missingErr error

@@ -54,11 +54,15 @@ func (w *Workspace) Extras(ctx context.Context, change Change) (Extras, error) {
 	return extras, nil
 }
 
-// LendTo gives a private checkout the other ignored files, such as .env, and
-// if asked the ignored folders too, such as node_modules. They are links.
-func (e Extras) LendTo(w *Workspace, folders bool) error {
+// LendFiles links the other ignored files, such as .env, into a private checkout.
+func (e Extras) LendFiles(w *Workspace) error { return e.lend(w, false) }
+
+// LendFolders does the same for the ignored folders that it lacks, such as node_modules.
+func (e Extras) LendFolders(w *Workspace) error { return e.lend(w, true) }
+
+func (e Extras) lend(w *Workspace, folders bool) error {
 	entries := slices.DeleteFunc(slices.Clone(e.ignored), func(entry string) bool {
-		return !folders && strings.HasSuffix(entry, "/")
+		return strings.HasSuffix(entry, "/") != folders
 	})
 	if err := ignored.Lend(e.root, w.Dir, entries, e.Doubtful); err != nil {
 		return hint.Errorf("the tests must run without %q, which a clone will lack: %w", e.Doubtful, err).
