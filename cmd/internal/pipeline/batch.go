@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -80,7 +81,10 @@ func (b *batch) open(ctx context.Context, g *gate.Gate, private bool) error {
 
 // leaveOutExtras moves to a private checkout if the tests might pass only with files that a clone will lack.
 func (b *batch) leaveOutExtras(ctx context.Context, g *gate.Gate) error {
+	edits := make(chan error, 1)
+	go func() { edits <- b.workspace.RefuseUnseenEdits(ctx) }()
 	extras, err := b.workspace.Extras(ctx, b.change)
+	err = cmp.Or(<-edits, err)
 	if err != nil || len(extras.Doubtful) == 0 {
 		return err
 	}

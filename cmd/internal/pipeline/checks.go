@@ -23,6 +23,9 @@ func runChecks(ctx context.Context, g *gate.Gate, c *verdict.Case, checks []poli
 		return nil, err
 	}
 	defer release()
+	if err := w.RefuseUnseenEdits(ctx); err != nil {
+		return nil, err
+	}
 	s, err := newSite(ctx, g, c, w.Dir)
 	if err != nil {
 		return nil, err

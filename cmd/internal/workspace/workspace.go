@@ -33,10 +33,11 @@ type Workspace struct {
 	Deps     *deps.Store // of a private checkout
 	Release  func()
 
-	repo   *git.Repo
-	commit string
-	tree   workTree
-	before git.Inspection
+	repo          *git.Repo
+	commit        string
+	tree          workTree
+	before        git.Inspection
+	noUnseenEdits bool
 }
 
 // Open returns the user's work tree or a private checkout of the commit. Call Release when done.
@@ -55,9 +56,6 @@ func Open(ctx context.Context, repo *git.Repo, commit string, private bool) (*Wo
 	}
 	var problem *verdict.Problem
 	w.before, problem = Inspect(ctx, w.tree)
-	if problem == nil && !private {
-		return w, w.refuseUnseenEdits(ctx)
-	}
 	if problem == nil {
 		return w, nil
 	}
@@ -69,10 +67,14 @@ func Open(ctx context.Context, repo *git.Repo, commit string, private bool) (*Wo
 	return nil, problem
 }
 
-// refuseUnseenEdits is left out of check: it costs as much as git status, and only a run reads the files.
-func (w *Workspace) refuseUnseenEdits(ctx context.Context) error {
+// RefuseUnseenEdits is for before a command runs in the folder. Open leaves it out, since it costs as much as git status.
+func (w *Workspace) RefuseUnseenEdits(ctx context.Context) error {
+	if w.Private || w.noUnseenEdits {
+		return nil
+	}
 	dirt, err := w.before.UnseenEdits(ctx)
 	if err != nil || len(dirt) == 0 {
+		w.noUnseenEdits = err == nil
 		return err
 	}
 	return &verdict.Problem{
