@@ -22,11 +22,10 @@ type Addition struct {
 	Attachments map[string][]byte   // reports and signatures, by blob id
 }
 
-// Add files a sealed record under its commit and, if it follows it, its tree.
+// Add files a sealed record in all its places.
 func (a *Addition) Add(r record.Record) {
-	a.AddLine(r.Commit, r.Line())
-	if r.FollowsTree() {
-		a.AddLine(r.Tree, r.Line())
+	for _, object := range r.Places() {
+		a.AddLine(object, r.Line())
 	}
 }
 

@@ -55,6 +55,7 @@ type Case struct {
 	past bool
 	// signersFrom is nil until SignersFrom has worked it out.
 	signersFrom []string
+	tracked     *tracker // nil until trackerOf has made it
 }
 
 // Open gathers the case for a question.
@@ -107,8 +108,12 @@ func (c *Case) RulesCommit() string {
 // records returns the records of one kind on a commit or tree. A landing is
 // judged without what was recorded after it. The result is read-only.
 func (c *Case) records(object string, kind record.Kind) []record.Record {
+	return c.recordsIn(c.notes[object], kind)
+}
+
+func (c *Case) recordsIn(note record.Note, kind record.Kind) []record.Record {
 	var kept, onItself []record.Record
-	all := c.notes[object].Records
+	all := note.Records
 	for i := range all {
 		r := &all[i]
 		switch {

@@ -28,9 +28,8 @@ func (c *Case) allowedEngines(review record.Record) []string {
 // case's own commit are not its concern: they block by themselves.
 type Coverage struct {
 	*Case
-	waivers []record.Record
-	known   map[string]accepted
-	onBase  map[string]bool // nil until containsMergeBase has worked it out
+	known  map[string]accepted
+	onBase map[string]bool // nil until containsMergeBase has worked it out
 }
 
 // accepted is the chain of reviews from a commit back to the merge base, or why there is none.
@@ -49,7 +48,7 @@ func (a *accepted) chain() (reviews []record.Record) {
 
 // Coverage returns the case's reviews.
 func (c *Case) Coverage() *Coverage {
-	return &Coverage{Case: c, waivers: c.standingWaivers(c.waivers()), known: map[string]accepted{}}
+	return &Coverage{Case: c, known: map[string]accepted{}}
 }
 
 func (c *Coverage) of(commit string) accepted {
@@ -91,7 +90,7 @@ func (c *Coverage) judge(commit string) accepted {
 }
 
 func (c *Coverage) blocked(commit string) bool {
-	return slices.ContainsFunc(c.blocking(c.inRange[commit]), func(f record.Finding) bool { return waiverOf(c.waivers, f.Key) == nil })
+	return trackerOf(c.Case).blocks(c.inRange[commit])
 }
 
 // flaw says why a review cannot count, whatever it covers.
@@ -138,7 +137,7 @@ func (c *Coverage) lacksEngine(reviews []record.Record) *Problem {
 		if review.Review.NothingReviewed {
 			return nil // flaw has made sure that there was nothing to read
 		}
-		engines, builders = append(engines, c.allowedEngines(review)...), append(builders, review.Review.Builders...)
+		engines, builders = append(engines, c.allowedEngines(review)...), append(builders, buildersOf(c.Case, review)...)
 	}
 	slices.Sort(engines)
 	if engines = slices.Compact(engines); len(engines) > 1 {

@@ -3,7 +3,6 @@ package verdict
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/record"
@@ -31,6 +30,8 @@ type Decision struct {
 	Reviews      []record.Record `json:"reviews"` // from the commit back to the merge base
 	Findings     []Standing      `json:"findings"`
 	Waivers      []record.Record `json:"waivers"`
+	// Withdrawn lists the findings that their engines took back after a reply. They are not in Findings.
+	Withdrawn []Standing `json:"withdrawn,omitempty"`
 
 	// Covers lists the commits that a yes vouches for.
 	Covers []Commit `json:"-"`
@@ -140,29 +141,6 @@ func (c *Case) unreadableProblem() *Problem {
 			"a line of the evidence cannot be read (%s)", lines[0].Why)
 	}
 	return nil
-}
-
-func (d *Decision) decideFindings(c *Case) {
-	d.Findings = c.Findings()
-	var pinned, earlier []string
-	for _, finding := range d.Findings {
-		switch {
-		case !finding.Open():
-			d.Waivers = append(d.Waivers, *finding.Waiver)
-		case finding.Pinned:
-			pinned = append(pinned, finding.Key)
-		default:
-			earlier = append(earlier, finding.Key)
-		}
-	}
-	if len(pinned) > 0 {
-		d.Refuse(c.problem(OpenFindings, advice.FixAndRun,
-			"CHANGES REQUIRED: this content has open findings (%s)", strings.Join(pinned, ", ")))
-	}
-	if len(earlier) > 0 {
-		d.Refuse(c.problem(NoReview, advice.Review,
-			"no review has checked whether the findings on earlier commits are fixed (%s)", strings.Join(earlier, ", ")))
-	}
 }
 
 func (d *Decision) decideReview(c *Case) {

@@ -5,159 +5,174 @@ import (
 	"slices"
 
 	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/verdict/work"
 )
 
-// Standing is a blocking finding that no review has cleared.
+// Since says how the work has changed since a finding was raised, which decides what can end it.
+type Since int
+
+// From the least changed to the most.
+const (
+	Unchanged  Since = iota // only a person, or the engine that raised it after a reply
+	OtherFiles              // also a review that calls it fixed by id
+	ItsFile                 // also a review that is shown it and does not raise it again
+)
+
+// Standing is a blocking finding that is not fixed.
 type Standing struct {
 	record.Finding
 	Commit string `json:"commit"` // the newest commit that carries it
-	// Pinned means that the content it was raised on has not changed, so no review can clear it.
+	Since  Since  `json:"-"`
+	// Pinned means that the work has not changed since it was raised, so no review can clear it.
 	Pinned bool           `json:"pinned"`
 	Waiver *record.Record `json:"waiver,omitempty"`
+
+	Reply   *record.Record  `json:"reply,omitempty"`   // the builder's, if it waits for its hearing
+	Rulings []record.Record `json:"rulings,omitempty"` // what its engines said to replies
+	// Upheld means that it has had its one hearing on this work.
+	Upheld    bool `json:"upheld,omitempty"`
+	Withdrawn bool `json:"withdrawn,omitempty"`
+
+	// PassedOver means that a review of this commit was shown it and left it open by saying nothing.
+	PassedOver bool `json:"-"`
+	source     record.Record
 }
 
 // Open reports whether the finding still blocks.
-func (s Standing) Open() bool { return s.Waiver == nil }
+func (s Standing) Open() bool { return s.Waiver == nil && !s.Withdrawn }
 
 // OpenOnly keeps the findings that still block.
 func OpenOnly(findings []Standing) []Standing {
 	return slices.DeleteFunc(slices.Clone(findings), func(s Standing) bool { return !s.Open() })
 }
 
-// Findings lists the standing findings on the commit, on its content under any
-// other commit, and on the commits before it in the range.
-func (c *Case) Findings() []Standing { return c.findings(c.Head, c.waivers()) }
+// Findings lists the open, waived and withdrawn findings on the range's commits,
+// and on its content wherever that was reviewed.
+func (c *Case) Findings() []Standing { return trackerOf(c).standing() }
 
-// findings judges the case's findings as seen from the commit at, with the given waivers.
-func (c *Case) findings(at Commit, waivers []record.Record) []Standing {
-	waivers = c.standingWaivers(waivers)
-	fixers := map[string][]Commit{}
+// standing judges each record of a finding, and keeps for each key the one that is hardest to end.
+func (t *tracker) standing() []Standing {
 	var found []Standing
-	listed := map[string]bool{}
-	for _, holder := range c.holders() {
-		for _, finding := range c.blocking(holder) {
-			onCode := finding.File != record.MessageFile
-			pinned := holder.ID == at.ID || onCode && holder.Tree == at.Tree
-			cleared := !pinned && slices.ContainsFunc(fixers[finding.Key], func(fixer Commit) bool {
-				return (!onCode || fixer.Tree != holder.Tree) && c.reaches(fixer.ID, holder.ID)
-			})
-			if !cleared && !listed[finding.Key] {
-				listed[finding.Key] = true
-				found = append(found, Standing{Finding: finding, Commit: holder.ID, Pinned: pinned, Waiver: waiverOf(waivers, finding.Key)})
-			}
+	at := map[string]int{}
+	for _, r := range t.raised {
+		since := t.since(r)
+		if t.fixed(r, since) {
+			continue
 		}
-		for _, review := range c.standingReviews(holder.ID) {
-			if len(review.Review.Fixed) == 0 || len(c.allowedEngines(review)) == 0 || !c.trusted(review) {
-				continue
-			}
-			for _, key := range review.Review.Fixed {
-				fixers[key] = append(fixers[key], holder)
-			}
+		s := t.describe(r, since)
+		i, listed := at[s.Key]
+		switch {
+		case !listed:
+			at[s.Key], found = len(found), append(found, s)
+		case s.outranks(found[i]):
+			found[i] = s
 		}
 	}
 	slices.SortFunc(found, func(a, b Standing) int {
-		return cmp.Or(cmp.Compare(a.Severity.Rank(), b.Severity.Rank()), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Key, b.Key))
+		return cmp.Or(cmp.Compare(a.Severity.Rank(), b.Severity.Rank()), cmp.Compare(a.File, b.File),
+			cmp.Compare(a.Line, b.Line), cmp.Compare(a.Key, b.Key))
 	})
 	return found
 }
 
-// blocking lists the blocking findings stored on a commit or its tree, newest
-// first, with a stand-in for each one that a review names and the note lacks.
-func (c *Case) blocking(holder Commit) []record.Finding {
-	stored := slices.Concat(c.records(holder.ID, record.KindFinding), c.records(holder.Tree, record.KindFinding))
-	slices.SortFunc(stored, func(a, b record.Record) int { return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(a.ID, b.ID)) })
-	var findings []record.Finding
-	blocks := map[string]bool{}
-	for _, r := range stored {
-		if blocks[r.ID] = r.Finding.Blocks; r.Finding.Blocks {
-			findings = append(findings, *r.Finding)
-		}
+func (s Standing) outranks(other Standing) bool {
+	switch {
+	case s.Open() != other.Open():
+		return s.Open()
+	case s.Since != other.Since:
+		return s.Since < other.Since
 	}
-	for _, review := range c.records(holder.ID, record.KindReview) {
-		explained := review.Result != record.ChangesRequired
-		for _, id := range review.Review.Findings {
-			blocking, present := blocks[id]
-			if !present {
-				findings = append(findings, lost(id, review))
-			}
-			explained = explained || blocking || !present
-		}
-		if !explained {
-			findings = append(findings, lost(review.ID, review))
-		}
-	}
-	return findings
+	return other.Title == "" && s.Title != ""
 }
 
-func lost(id string, review record.Record) record.Finding {
-	return record.Finding{
-		Key: id[:min(len(id), keyLength)], Severity: record.Blocker, Blocks: true, RaisedBy: review.Review.Engines,
-		Title:    "a finding of this review is missing from the notes",
-		Scenario: "Its line was deleted or damaged. git twoengines sync brings it back if a remote has it.",
-	}
+// raised is one record of a blocking finding.
+type raised struct {
+	record.Record
+	holder string // the commit in whose note, or whose tree's note, it was found
 }
 
-// waivers lists every waiver and revocation in the range.
-func (c *Case) waivers() []record.Record {
-	var all []record.Record
-	for _, holder := range c.holders() {
-		all = append(all, c.records(holder.ID, record.KindWaiver)...)
-		all = append(all, c.records(holder.Tree, record.KindWaiver)...)
-	}
-	return all
+// on reports whether the finding was raised on exactly this commit's content.
+func (r raised) on(commit Commit) bool {
+	return r.Tree == commit.Tree && (r.Finding.File != record.MessageFile || r.Commit == commit.ID)
 }
 
-// standingWaivers drops what is revoked. Revoking a waiver revokes every restatement of it.
-func (c *Case) standingWaivers(all []record.Record) []record.Record {
-	revoked := map[string]bool{}
-	for _, r := range all {
-		for _, id := range r.Replaces {
-			revoked[id] = true
+func (t *tracker) since(r raised) Since {
+	f := r.Finding
+	switch {
+	case r.on(t.c.Head):
+		return Unchanged
+	// Without digests on both sides, as in format 1, any new content is a change.
+	case f.Work == "" || !t.c.followsWork():
+		return ItsFile
+	}
+	unchanged := t.work().Whole.Same(work.Parse(f.Work))
+	switch {
+	case f.Change == "" && !unchanged, f.Change != "" && !t.changeTo(*f).Same(work.Parse(f.Change)):
+		return ItsFile
+	case unchanged:
+		return Unchanged
+	}
+	return OtherFiles
+}
+
+// changeTo returns what the work now does to the finding's file.
+func (t *tracker) changeTo(f record.Finding) work.Change {
+	if f.File != record.MessageFile {
+		return t.work().File(work.Parse(f.Change).Path)
+	}
+	// Such a finding can also be about a file that one commit adds and a later one removes.
+	c := t.c
+	var texts []string
+	kept := setOf(c.history.Changed(c.MergeBase(), c.Commit))
+	for i, message := range c.history.Messages(CommitIDs(c.Commits)...) {
+		texts = append(texts, message.Text)
+		if len(c.Commits[i].Parents) < 2 {
+			texts = append(texts, slices.DeleteFunc(pathsOf(c.history, c.Commits[i]), kept.has)...)
 		}
 	}
-	return only(all, func(r record.Record) bool {
-		return r.Result == record.Waived && !revoked[r.ID] && !revoked[r.Waiver.Origin] && c.trusted(r)
+	return work.OfMessages(record.MessageFile, texts)
+}
+
+// fixed reports whether a review that came after the record has ended its finding.
+func (t *tracker) fixed(r raised, since Since) bool {
+	if since == Unchanged {
+		return false
+	}
+	if since == ItsFile && slices.ContainsFunc(t.fixers[r.Finding.Key], func(fixer Commit) bool {
+		return !r.on(fixer) && t.c.reaches(fixer.ID, r.holder)
+	}) {
+		return true
+	}
+	return t.fixedByID(r, since) != nil
+}
+
+// fixedByID returns the ruling that calls the finding fixed by other files, unless that fix has been undone.
+func (t *tracker) fixedByID(r raised, since Since) *record.Record {
+	return latest(only(t.about[r.Finding.Key], func(ruling record.Record) bool {
+		if ruling.Result != record.Fixed || !t.c.trusted(ruling) {
+			return false
+		}
+		if inRange(t.c, r.holder) && inRange(t.c, ruling.Commit) && !t.c.reaches(ruling.Commit, r.holder) {
+			return false // it was raised again after that
+		}
+		return since == ItsFile || work.Outline(r.Finding.Files).StillDiffers(work.Outline(ruling.Ruling.Files), t.work())
+	}))
+}
+
+// blocks reports whether a finding on a commit of the range keeps that commit's reviews from counting.
+func (t *tracker) blocks(commit Commit) bool {
+	return slices.ContainsFunc(t.byHolder[commit.ID], func(r raised) bool {
+		key := r.Finding.Key
+		fixedThere := slices.ContainsFunc(t.fixers[key], func(fixer Commit) bool { return fixer.ID == commit.ID })
+		return (r.on(commit) || !fixedThere) && t.waiver(key) == nil && !t.withdrawn(*r.Finding)
 	})
 }
 
-func waiverOf(waivers []record.Record, of string) *record.Record {
-	return latest(only(waivers, func(r record.Record) bool { return r.Waiver.Of == of }))
-}
-
-// waiverOf returns the waiver of the policy or the review, which holds on its own commit alone.
-func (c *Case) waiverOf(of string) *record.Record {
-	return waiverOf(c.standingWaivers(c.records(c.Commit, record.KindWaiver)), of)
-}
-
-// Damaged lists the ids of the unreadable lines that a fresh test run and a
-// fresh review, between them, may replace.
-func (c *Case) Damaged() []string {
-	var ids []string
-	for _, line := range c.unreadable() {
-		if !line.Lasting() {
-			ids = append(ids, line.ID)
-		}
+// CommitIDs lists the commits' ids.
+func CommitIDs(commits []Commit) []string {
+	ids := make([]string, len(commits))
+	for i, commit := range commits {
+		ids[i] = commit.ID
 	}
 	return ids
-}
-
-// unreadable lists the lines that could be hiding something against the commit.
-// On earlier commits only a newer version's lines can: what was damaged there
-// is at worst a lost finding, which its review gives away.
-func (c *Case) unreadable() []record.Unreadable {
-	var lines []record.Unreadable
-	for _, holder := range c.holders() {
-		for _, line := range slices.Concat(c.notes[holder.ID].Unreadable, c.notes[holder.Tree].Unreadable) {
-			if line.Lasting() || holder.ID == c.Commit && (!c.redone(record.KindTest, line) || !c.redone(record.KindReview, line)) {
-				lines = append(lines, line)
-			}
-		}
-	}
-	return lines
-}
-
-func (c *Case) redone(kind record.Kind, line record.Unreadable) bool {
-	return slices.ContainsFunc(c.records(c.Commit, kind), func(r record.Record) bool {
-		return slices.Contains(r.Replaces, line.ID) && c.trusted(r)
-	})
 }

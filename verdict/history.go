@@ -6,6 +6,7 @@ package verdict
 import (
 	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/verdict/work"
 )
 
 // Commit is a commit's place in history.
@@ -13,6 +14,14 @@ type Commit struct {
 	ID      string
 	Tree    string
 	Parents []string
+}
+
+// Message is what a commit says of itself.
+type Message struct {
+	Text      string
+	Engines   []string // among its author and co-authors
+	Stamp     string   // its work.Stamp
+	Rewritten bool     // it was committed later than it was written
 }
 
 // Range is what a commit brings to a tip. The empty tip stands for a target
@@ -31,6 +40,9 @@ type History interface {
 	// IsAncestor is true for equal commits, and false if either is not in this clone.
 	IsAncestor(ancestor, descendant string) bool
 	Changed(from, to string) []string
+	// Work reads the changed files, which Changed does not.
+	Work(from, to string) work.Work
+	Messages(commits ...string) []Message
 	// Notes may answer for more objects than were asked for. Its answer is read-only.
 	Notes(objects ...string) map[string]record.Note
 	Policy(commit string) policy.File

@@ -1,96 +1,149 @@
 package verdict
 
 import (
-	"iter"
 	"slices"
 
 	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/verdict/work"
 )
 
-// Memory is what earlier rounds on a branch left for the next review.
+// Clues is what only this clone knows of where the work has been. They find an
+// earlier round whose content is all gone. The zero Clues will do.
+type Clues struct {
+	PreviousTips []string // where the branch pointed before, newest first
+	// ResetSince reports whether the branch was reset after it held the commit, and so may hold other work now.
+	ResetSince func(commit string) bool
+	// Adds reports whether the range adds the line that the finding points at.
+	Adds func(record.Finding) bool
+}
+
+// Memory is what the earlier rounds of the same work left for the next one. The zero Memory is of none.
 type Memory struct {
 	Findings []Standing
-	Last     *record.Record // the previous round's review, if any
+	Rounds   []PastRound // oldest first; for a stack of branches, those of each
 
-	waivers []record.Record
+	tracker *tracker
+	orphans []Commit // of the same work, which the branch no longer contains
 }
 
-// Remember gathers the findings and waivers of the case's range and of the last
-// round that an amend or rebase left behind. former lists where the branch
-// pointed before, newest first.
-func (c *Case) Remember(former []string) Memory {
-	memory := Memory{waivers: c.waivers()}
-	for _, holder := range c.holders() {
-		if memory.Last = c.lastReview(holder.ID); memory.Last != nil {
-			break
-		}
+// Remember finds the earlier rounds of the case's work: in its range, through the clues, and by content.
+func Remember(c *Case, clues Clues) Memory {
+	m := Memory{tracker: newTracker(c)}
+	holders, dropped := m.followReflog(clues)
+	holders = append(holders, CommitIDs(c.holders())...)
+	m.Rounds = Rounds(c.history, holders...)
+	linked := linkedRounds(c, c.Range, setOf(m.Commits()))
+	if len(linked) > 0 {
+		m.Rounds = Rounds(c.history, append(holders, linked...)...)
 	}
-	var orphaned []Standing
-	for old := range c.orphans(former) {
-		memory.waivers = append(memory.waivers, old.waivers()...)
-		if last := old.lastReviewOutside(c); last != nil {
-			orphaned = old.findings(c.Head, memory.waivers)
-			if memory.Last == nil || last.Review.Round >= memory.Last.Review.Round {
-				memory.Last = last
-			}
-			break
-		}
+	for i, round := range m.Rounds {
+		m.Rounds[i].Rewritten = !inRange(c, round.Commit)
 	}
-	memory.Findings = c.findings(c.Head, memory.waivers)
-	for _, finding := range orphaned {
-		if !slices.ContainsFunc(memory.Findings, func(s Standing) bool { return s.Key == finding.Key }) {
-			memory.Findings = append(memory.Findings, finding)
-		}
-	}
-	return memory
+	m.takeFindings(dropped)
+	m.Findings = slices.DeleteFunc(m.tracker.standing(), func(s Standing) bool {
+		// What was decided about a file that the work has left behind need not be said again.
+		return !s.Open() && !inRange(c, s.Commit) && !s.Pinned && s.File != record.MessageFile &&
+			work.Parse(s.Change).Lines != "" && m.tracker.changeTo(s.Finding).Lines == ""
+	})
+	m.nameFiles()
+	return m
 }
 
-// orphans opens the branch's former commits that it no longer contains. It
-// stops at a reviewed commit that it does contain: that review was told the rest.
-func (c *Case) orphans(former []string) iter.Seq[*Case] {
-	return func(yield func(*Case) bool) {
-		for _, id := range former {
-			if _, kept := c.inRange[id]; kept {
-				if len(c.standingReviews(id)) > 0 {
-					return
-				}
-				continue
-			}
-			if c.history.IsAncestor(c.Commit, id) {
-				continue // later work, not an earlier round
-			}
-			q := c.Question
-			q.Commit = id
-			if old := Open(c.history, q); old.Landed() || !yield(old) {
-				return
+// Commits lists the commits of the earlier rounds, newest first. Some may be gone from this clone.
+func (m Memory) Commits() []string {
+	var commits []string
+	seen := set{}
+	for _, round := range slices.Backward(m.Rounds) {
+		if !seen[round.Commit] {
+			seen[round.Commit] = true
+			commits = append(commits, round.Commit)
+		}
+	}
+	return commits
+}
+
+// lastRounds lists the rounds that no other follows.
+func (m Memory) lastRounds() []PastRound {
+	followed := set{}
+	for _, round := range m.Rounds {
+		for _, ref := range round.Previous {
+			followed[ref] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(m.Rounds), func(r PastRound) bool { return followed[r.Ref()] })
+}
+
+// takeFindings reads what stood after the last rounds that are outside the range.
+// A review that counts restates all that stands; behind any other round there may be more.
+func (m *Memory) takeFindings(dropped func(record.Finding) bool) {
+	t, c := m.tracker, m.tracker.c
+	byRef, sources, visited := map[string]PastRound{}, set{}, set{}
+	for _, round := range m.Rounds {
+		byRef[round.Ref()] = round
+	}
+	todo := m.lastRounds()
+	for len(todo) > 0 {
+		round := todo[0]
+		todo = todo[1:]
+		// In format 1 no round names another, so only the numbers show which came last.
+		superseded := round.source.FirstFormat() && round.Number < m.Rounds[len(m.Rounds)-1].Number
+		if visited[round.ID] || round.ID == "" || superseded {
+			continue
+		}
+		visited[round.ID], sources[round.Commit] = true, true
+		if round.source.Review == nil || !t.counts(round.source) {
+			for _, ref := range round.Previous {
+				todo = append(todo, byRef[ref])
 			}
 		}
 	}
-}
-
-func (c *Case) lastReview(commit string) *record.Record {
-	reviews := only(c.records(commit, record.KindReview), func(r record.Record) bool { return r.Result != record.Withdrawn })
-	round := 0
-	for _, r := range reviews {
-		round = max(round, r.Review.Round)
+	notes := c.history.Notes(append(sources.sorted(), CommitIDs(m.orphans)...)...)
+	for _, orphan := range m.orphans {
+		t.learn(notes[orphan.ID], func(r record.Record) bool { return r.Result != record.Fixed })
+		if len(RoundsIn(notes[orphan.ID])) == 0 { // in format 1, a review with no verdict left only findings
+			sources[orphan.ID] = true
+		}
 	}
-	return latest(only(reviews, func(r record.Record) bool { return r.Review.Round == round }))
+	before := len(t.raised)
+	for _, commit := range slices.DeleteFunc(sources.sorted(), func(id string) bool { return inRange(c, id) }) {
+		t.learn(notes[commit], anyRecord)
+		t.raised = append(t.raised, slices.DeleteFunc(t.leftOn(commit, notes[commit]), func(r raised) bool {
+			return dropped(*r.Finding) && t.since(r) == ItsFile && (t.waiver(r.Finding.Key) != nil || t.withdrawn(*r.Finding))
+		})...)
+	}
+	t.followFindings(t.raised[before:])
 }
 
-func (c *Case) lastReviewOutside(current *Case) *record.Record {
-	for _, holder := range c.holders() {
-		if _, shared := current.inRange[holder.ID]; !shared {
-			if last := c.lastReview(holder.ID); last != nil {
-				return last
+// leftOn lists the blocking findings on a commit outside the range, but those that a later review of it fixed.
+func (t *tracker) leftOn(commit string, note record.Note) []raised {
+	reviews := t.c.recordsIn(note, record.KindReview)
+	findings := blocking(Commit{ID: commit}, slices.Clone(t.c.recordsIn(note, record.KindFinding)), reviews)
+	return slices.DeleteFunc(findings, func(r raised) bool {
+		return r.Tree == "" && t.since(r) == ItsFile && slices.ContainsFunc(reviews, func(review record.Record) bool {
+			return slices.Contains(review.Review.Fixed, r.Finding.Key) && t.counts(review)
+		})
+	})
+}
+
+// nameFiles gives its path back to a finding that came without words, if the work changes that file.
+func (m *Memory) nameFiles() {
+	c := m.tracker.c
+	for i, f := range m.Findings {
+		if f.File != "" || f.FileID() == "" || !c.followsWork() {
+			continue
+		}
+		for _, path := range c.history.Changed(c.MergeBase(), c.Commit) {
+			if record.DigestOf(path) == f.FileID() {
+				m.Findings[i].File = path
 			}
 		}
 	}
-	return nil
 }
 
 // Revocable lists the ids that a revocation of the waivers of something must name.
-func (c *Case) Revocable(memory Memory, of string) []string {
-	waivers := memory.waivers
+func (m Memory) Revocable(of string) []string {
+	c := m.tracker.c
+	waivers := m.tracker.ofKind(of, record.KindWaiver)
 	if of == record.WaivePolicy || of == record.WaiveReview {
 		waivers = c.records(c.Commit, record.KindWaiver)
 	}
@@ -100,24 +153,5 @@ func (c *Case) Revocable(memory Memory, of string) []string {
 			ids = append(ids, r.ID, r.Waiver.Origin)
 		}
 	}
-	slices.Sort(ids)
-	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return id == "" })
-}
-
-// Superseded returns the commit that held this work's evidence before an amend
-// or rebase, or "".
-func (c *Case) Superseded(former []string) string {
-	if copied := c.notes[c.Commit].Copied; len(copied) > 0 {
-		return copied[len(copied)-1]
-	}
-	notes := c.history.Notes(former...)
-	for _, id := range former {
-		if slices.ContainsFunc(notes[id].Records, record.Record.Gating) {
-			if c.history.IsAncestor(id, c.Commit) || c.history.IsAncestor(c.Commit, id) {
-				return ""
-			}
-			return id
-		}
-	}
-	return ""
+	return slices.DeleteFunc(sortedSet(ids), func(id string) bool { return id == "" })
 }

@@ -5,6 +5,7 @@ import (
 
 	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/verdict/work"
 )
 
 // rewritten is the history as it was before a forge rewrote a branch. It knows the branch's commits
@@ -96,6 +97,13 @@ func (w *rewritten) IsAncestor(ancestor, descendant string) bool {
 func (w *rewritten) Changed(from, to string) []string {
 	return w.now.Changed(w.content(from), w.content(to))
 }
+
+func (w *rewritten) Work(from, to string) work.Work {
+	return w.now.Work(w.content(from), w.content(to))
+}
+
+// Messages has none: they are gone with the commits.
+func (w *rewritten) Messages(commits ...string) []Message { return make([]Message, len(commits)) }
 
 func (w *rewritten) Notes(objects ...string) map[string]record.Note { return w.now.Notes(objects...) }
 func (w *rewritten) Policy(commit string) policy.File               { return w.now.Policy(w.rules(commit)) }

@@ -1,16 +1,11 @@
 package verdict
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 	"slices"
-	"strings"
 
+	"example.com/git-twoengines/verdict/answer"
 	"example.com/git-twoengines/verdict/record"
 )
-
-const keyLength = 8
 
 // Status says how a finding relates to the earlier rounds.
 type Status string
@@ -20,6 +15,7 @@ const (
 	New       Status = "new"
 	StillOpen Status = "still open"
 	Fixed     Status = "fixed"
+	Withdrawn Status = "withdrawn"
 	Waived    Status = "waived"
 )
 
@@ -27,12 +23,18 @@ const (
 type Outcome struct {
 	record.Finding
 	Status Status `json:"status"`
-	// Unanswered means the review did not raise it, but it stands because the content is the same.
-	Unanswered bool           `json:"unanswered,omitempty"`
-	Waiver     *record.Record `json:"waiver,omitempty"`
+	// Unanswered means that the review did not raise it, but that this is not enough to end it.
+	Unanswered bool            `json:"unanswered,omitempty"`
+	Waiver     *record.Record  `json:"waiver,omitempty"`
+	Rulings    []record.Record `json:"rulings,omitempty"` // the earlier ones, then this round's
+	Upheld     bool            `json:"upheld,omitempty"`
+
+	Earlier *Standing `json:"-"` // nil if it is new
+	// raisedHere means that it now stands on this work; ownWords, that its text is this round's.
+	raisedHere, ownWords bool
 }
 
-// Round is one review set against the ones before it.
+// Round is one round set against the ones before it.
 type Round struct {
 	Number   int       `json:"round"`
 	Stalled  int       `json:"stalled"`
@@ -50,107 +52,170 @@ func (r Round) Blocking() int {
 	return n
 }
 
-// Settle gives the raised findings their keys and says what became of the
-// earlier ones (rule 8).
-func Settle(memory Memory, raised []record.Finding) Round {
-	taken := map[string]bool{}
-	for _, earlier := range memory.Findings {
-		taken[earlier.Key] = true
-	}
-	raised = slices.Clone(raised)
-	repeats := matchRepeats(memory.Findings, raised)
+// Said is what the engines answered in one round.
+type Said struct {
+	Engines []string
+	Raised  []record.Finding
+	Earlier []answer.Earlier
+	// Hearing means that they were shown only the findings that NeedsHearing picks, and none of the rest of the work.
+	Hearing bool
+	// Unfinished means that there is no verdict, so nothing counts but what they raised.
+	Unfinished bool
+	// Exists reports whether the commit has the file; nil if it has all. A finding on one that it lacks names none.
+	Exists func(file string) bool
+}
 
-	round := Round{Number: 1}
-	for i, finding := range raised {
-		outcome := Outcome{Finding: finding, Status: New}
-		switch earlier := repeats[i]; {
-		case earlier == nil:
+// Settle gives the raised findings their keys and says what became of the earlier ones (rule 8).
+func Settle(memory Memory, said Said) Round {
+	taken := memory.keys()
+	repeats := matchRepeats(memory.Findings, said.Raised)
+
+	var round Round
+	for i, finding := range said.Raised {
+		outcome := Outcome{Finding: finding, Status: New, Earlier: repeats[i], raisedHere: true, ownWords: true}
+		if outcome.Earlier == nil {
 			outcome.Key = newKey(finding, taken)
-		case earlier.Open():
-			outcome.Key, outcome.Status, outcome.Blocks = earlier.Key, StillOpen, true
-		default:
-			outcome.Key, outcome.Status, outcome.Blocks, outcome.Waiver = earlier.Key, Waived, true, earlier.Waiver
+		} else {
+			outcome.repeat(memory, said)
 		}
 		round.Findings = append(round.Findings, outcome)
 	}
-	for i, earlier := range memory.Findings {
-		if slices.Contains(repeats, &memory.Findings[i]) {
-			continue
-		}
-		outcome := Outcome{Finding: earlier.Finding, Status: Fixed}
-		if !earlier.Open() {
-			outcome.Status, outcome.Waiver = Waived, earlier.Waiver
-		} else if earlier.Pinned {
-			outcome.Status, outcome.Unanswered = StillOpen, true
-		}
-		round.Findings = append(round.Findings, outcome)
-	}
-
-	if last := memory.Last; last != nil {
-		round.Number = last.Review.Round + 1
-		if before := len(OpenOnly(memory.Findings)); before > 0 && round.Blocking() >= before {
-			round.Stalled = last.Review.Stalled + 1
+	for i := range memory.Findings {
+		if earlier := &memory.Findings[i]; !slices.Contains(repeats, earlier) {
+			round.Findings = append(round.Findings, memory.notRaised(earlier, said))
 		}
 	}
+	for i, outcome := range round.Findings {
+		// A finding of format 1 has no digests, so it is taken to be about the work as it is now.
+		if outcome.Blocks && (outcome.raisedHere || outcome.Work == "" && outcome.Status != Fixed && !said.partial()) {
+			memory.stamp(&round.Findings[i].Finding, said.Exists)
+		}
+	}
+	round.number(memory, said)
 	return round
 }
 
-// matchRepeats pairs each raised finding with the earlier one it repeats, one
-// to one, the surest matches first. A waiver must never reach a different
-// finding, so for a waived one the reviewer's word is not enough.
-func matchRepeats(earlier []Standing, raised []record.Finding) []*Standing {
-	repeats := make([]*Standing, len(raised))
-	sameTitle := func(e Standing, f record.Finding) bool { return normal(e.Title) == normal(f.Title) }
-	sameStory := func(e Standing, f record.Finding) bool { return normal(e.Scenario) == normal(f.Scenario) }
-	sameLine := func(e Standing, f record.Finding) bool { return e.Anchor != "" && e.Anchor == f.Anchor }
-	for _, same := range []func(Standing, record.Finding) bool{
-		func(e Standing, f record.Finding) bool { return sameTitle(e, f) && sameStory(e, f) && sameLine(e, f) },
-		func(e Standing, f record.Finding) bool { return sameTitle(e, f) && sameStory(e, f) },
-		// On unchanged content a new text would hide the old one from the person who waives it.
-		func(e Standing, f record.Finding) bool {
-			return e.Open() && (f.Key == e.Key && !e.Pinned || sameTitle(e, f) && (f.Key == e.Key || sameLine(e, f) || !e.Pinned))
-		},
-	} {
-		for i, f := range raised {
-			for j, e := range earlier {
-				worse := !e.Open() && f.Severity.Rank() < e.Severity.Rank()
-				// Even the builder's engine alone keeps a finding open by raising it again.
-				serious := f.Blocks || f.Severity != record.Nit
-				if repeats[i] == nil && serious && f.File == e.File && !worse && same(e, f) && !slices.Contains(repeats, &earlier[j]) {
-					repeats[i] = &earlier[j]
-				}
+func (s Said) partial() bool { return s.Hearing || s.Unfinished }
+
+func (r *Round) number(memory Memory, said Said) {
+	var last PastRound
+	for _, round := range memory.Rounds {
+		if round.IsReview() {
+			last = round
+		}
+	}
+	r.Number = last.Number + 1
+	before := len(OpenOnly(memory.Findings))
+	switch {
+	case said.partial():
+		r.Number = last.Number
+	case last.ID != "" && before > 0 && r.Blocking() >= before:
+		r.Stalled = last.Stalled + 1
+	}
+}
+
+// keys lists the keys that are in use, so that no ending of an old finding reaches a new one.
+func (m Memory) keys() set {
+	taken := set{}
+	for _, earlier := range m.Findings {
+		taken[earlier.Key] = true
+	}
+	if m.tracker != nil {
+		for _, r := range m.tracker.raised {
+			if len(m.tracker.ofKind(r.Finding.Key, record.KindRuling)) > 0 {
+				taken[r.Finding.Key] = true
 			}
 		}
 	}
-	return repeats
+	return taken
 }
 
-func normal(text string) string {
-	return strings.TrimRight(strings.ToLower(strings.Join(strings.Fields(text), " ")), ".")
-}
-
-// newKey derives a key from what the finding says, not from its line number.
-func newKey(f record.Finding, taken map[string]bool) string {
-	for n := 0; ; n++ {
-		key := shortDigest(fmt.Sprintf("%s\x00%s\x00%s\x00%s\x00%d", f.File, f.Severity, normal(f.Title), normal(f.Scenario), n))
-		if !taken[key] {
-			taken[key] = true
-			return key
-		}
+// repeat makes a raised finding the earlier one that it repeats.
+func (o *Outcome) repeat(memory Memory, said Said) {
+	earlier := o.Earlier
+	o.Key, o.Blocks, o.Status, o.Waiver = earlier.Key, true, StillOpen, earlier.Waiver
+	if earlier.Waiver != nil {
+		o.Status = Waived
+	}
+	o.hear(memory, said, o.RaisedBy)
+	// Another engine cannot take a finding over, and so come by the right to withdraw it.
+	if slices.ContainsFunc(earlier.RaisedBy, func(engine string) bool { return !slices.Contains(o.RaisedBy, engine) }) {
+		o.RaisedBy = earlier.RaisedBy
 	}
 }
 
-// Anchor identifies a line of a file by its text, or returns "" if there is none.
-func Anchor(file []byte, line int) string {
-	for text := range strings.Lines(string(file)) {
-		if line--; line == 0 && strings.TrimSpace(text) != "" {
-			return shortDigest(strings.TrimSpace(text))
-		}
+// notRaised says what becomes of an earlier finding that is not among the round's findings.
+func (m Memory) notRaised(earlier *Standing, said Said) Outcome {
+	o := Outcome{Finding: earlier.Finding, Status: StillOpen, Earlier: earlier, Waiver: earlier.Waiver}
+	o.hear(m, said, nil)
+	shown := !said.Unfinished && (!said.Hearing || earlier.NeedsHearing())
+	open, fixed := said.of(earlier.Key, answer.Open, ""), said.of(earlier.Key, answer.Fixed, "")
+	switch {
+	case earlier.Waiver != nil:
+		o.Status = Waived
+	case earlier.Withdrawn:
+		o.Status = Withdrawn
+	case shown && open != nil:
+		o.raisedHere = true
+	case len(o.RaisedBy) > 0 && !slices.ContainsFunc(o.RaisedBy, func(engine string) bool { return !withdrew(o.Rulings, engine) }):
+		o.Status = Withdrawn
+	case !said.partial() && earlier.Since == ItsFile:
+		o.Status, o.Rulings, o.Upheld = Fixed, earlier.Rulings, false
+	case shown && earlier.Since == OtherFiles && fixed != nil:
+		o.Status, o.Upheld = Fixed, false
+		o.Rulings = append(slices.Clone(earlier.Rulings), m.newRuling(record.Fixed, *earlier, *fixed))
+	case len(o.Rulings) > len(earlier.Rulings) && o.Upheld:
+		o.raisedHere = true
+	default:
+		o.Unanswered = true
 	}
-	return ""
+	return o
 }
 
-func shortDigest(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:keyLength/2])
+// hear adds the answer of each engine that was shown the builder's reply. Only a plain withdrawal is one.
+func (o *Outcome) hear(memory Memory, said Said, raisedAgainBy []string) {
+	earlier := *o.Earlier
+	o.Rulings, o.Upheld = slices.Clone(earlier.Rulings), earlier.Upheld
+	if said.Unfinished || said.Hearing && !earlier.NeedsHearing() {
+		return
+	}
+	for _, engine := range earlier.Awaited() {
+		if !slices.Contains(said.Engines, engine) {
+			continue
+		}
+		open, withdrawn := said.of(o.Key, answer.Open, engine), said.of(o.Key, answer.Withdrawn, engine)
+		result, words := record.Upheld, answer.Earlier{Engine: engine}
+		if open != nil {
+			words = *open
+		} else if withdrawn != nil && !slices.Contains(raisedAgainBy, engine) {
+			result, words = record.Withdrawn, *withdrawn
+		}
+		o.Rulings = append(o.Rulings, memory.newRuling(result, earlier, words))
+		o.Upheld = o.Upheld || result == record.Upheld
+	}
+}
+
+// of returns what an engine, or any if none is named, said of an earlier finding with that status.
+func (s Said) of(key string, status answer.Status, engine string) *answer.Earlier {
+	at := slices.IndexFunc(s.Earlier, func(e answer.Earlier) bool {
+		return e.ID == key && e.Status == status && (engine == "" || e.Engine == engine)
+	})
+	if at < 0 {
+		return nil
+	}
+	return &s.Earlier[at]
+}
+
+func (m Memory) newRuling(result record.Result, f Standing, said answer.Earlier) record.Record {
+	now := m.tracker.work()
+	r := record.Record{Kind: record.KindRuling, Result: result, Ruling: &record.Ruling{
+		Of: f.Key, Engine: said.Engine, Reason: said.Reason, Work: now.Whole.String(),
+	}}
+	if result == record.Fixed {
+		r.Ruling.Files, r.WordsFrom = string(now.Outline()), f.WordsFrom(m.tracker.c.Commit)
+		return r
+	}
+	r.Ruling.ReplyBy, r.Ruling.Reply, r.Replaces = f.Reply.By, f.Reply.Reply.Reason, []string{f.Reply.ID}
+	r.WordsFrom = quoting(m.tracker.c.Commit, f.source, *f.Reply)
+	return r
 }

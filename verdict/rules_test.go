@@ -137,7 +137,7 @@ func TestAWaiverReachesOnlyItsOwnFinding(t *testing.T) {
 			want--
 		}
 		memory := verdict.Memory{Findings: []verdict.Standing{{Finding: old, Waiver: &record.Record{}}}}
-		if round := verdict.Settle(memory, raised); round.Blocking() != want {
+		if round := verdict.Settle(memory, verdict.Said{Raised: raised}); round.Blocking() != want {
 			t.Fatalf("%d block, want %d: %+v", round.Blocking(), want, round)
 		}
 	})
@@ -147,7 +147,7 @@ func TestTheBuildersEngineKeepsAFindingOpenByRaisingItAgain(t *testing.T) {
 	old := record.Finding{Key: "k", Severity: record.ShouldFix, Blocks: true, File: "f", Title: "leak"}
 	again := old
 	again.Blocks = false
-	round := verdict.Settle(verdict.Memory{Findings: []verdict.Standing{{Finding: old}}}, []record.Finding{again})
+	round := verdict.Settle(verdict.Memory{Findings: []verdict.Standing{{Finding: old}}}, verdict.Said{Raised: []record.Finding{again}})
 	if len(round.Findings) != 1 || round.Blocking() != 1 {
 		t.Fatalf("%+v", round)
 	}

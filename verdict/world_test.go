@@ -12,6 +12,7 @@ import (
 	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/verdict/work"
 )
 
 // world is a straight history in memory: commit 0 has landed, and 1..n are a branch.
@@ -77,21 +78,14 @@ func (w *world) review(base, n int, engine string, titles ...string) {
 	for _, title := range titles {
 		raised = append(raised, record.Finding{Severity: record.Blocker, Blocks: true, File: "f", Title: title})
 	}
-	round := verdict.Settle(w.open(n).Remember(nil), raised)
+	memory := verdict.Remember(w.open(n), verdict.Clues{})
+	round := verdict.Settle(memory, verdict.Said{Raised: raised})
 	r := record.Record{Kind: record.KindReview, Result: record.Accept, Base: commitID(base)}
-	r.Review = &record.Review{Engines: []string{engine}, Builders: []string{"claude"}}
+	r.Review = &record.Review{Engines: []string{engine}, Builders: []string{"claude"}, Round: round.Number}
 	if round.Blocking() > 0 {
 		r.Result = record.ChangesRequired
 	}
-	for _, f := range round.Findings {
-		if f.Status == verdict.Fixed {
-			r.Review.Fixed = append(r.Review.Fixed, f.Key)
-		} else {
-			stored := w.add(n, record.Record{Kind: record.KindFinding, Result: "blocker", Finding: &f.Finding})
-			r.Review.Findings = append(r.Review.Findings, stored.ID)
-		}
-	}
-	w.add(n, r)
+	_ = memory.RecordReview(func(r record.Record) (record.Record, error) { return w.add(n, r), nil }, round, r)
 }
 
 func (w *world) index(id string) int {
@@ -128,11 +122,13 @@ func (w *world) Notes(objects ...string) map[string]record.Note {
 	return notes
 }
 
-func (w *world) Changed(string, string) []string         { return []string{"f"} }
-func (w *world) Policy(string) policy.File               { return policy.File{} }
-func (w *world) Signed(string, record.Record, bool) bool { return false }
-func (w *world) Signers(string) string                   { return "" }
-func (w *world) Err() error                              { return w.err }
+func (w *world) Changed(string, string) []string          { return []string{"f"} }
+func (w *world) Work(string, string) work.Work            { return work.Work{} }
+func (w *world) Messages(ids ...string) []verdict.Message { return make([]verdict.Message, len(ids)) }
+func (w *world) Policy(string) policy.File                { return policy.File{} }
+func (w *world) Signed(string, record.Record, bool) bool  { return false }
+func (w *world) Signers(string) string                    { return "" }
+func (w *world) Err() error                               { return w.err }
 
 func (w *world) shuffle() {
 	for n := range w.trees {

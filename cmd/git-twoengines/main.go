@@ -37,6 +37,7 @@ type cli struct {
 	Audit  auditCmd  `cmd:"" group:"evidence" help:"Say whether a landing covers every commit of a range."`
 	Report reportCmd `cmd:"" group:"evidence" help:"Write a range's evidence as HTML, Markdown or SARIF."`
 	Show   showCmd   `cmd:"" group:"evidence" help:"Show a commit's evidence, findings and full report."`
+	Reply  replyCmd  `cmd:"" group:"evidence" help:"Say why a finding is wrong; the engine that raised it then decides."`
 	Waive  waiveCmd  `cmd:"" group:"evidence" help:"Record a person's decision to go on despite a finding."`
 
 	Init    initCmd    `cmd:"" group:"team" help:"Make evidence follow plain git push and git fetch in this clone."`

@@ -26,7 +26,7 @@ type waiveCmd struct {
 func (c *waiveCmd) Run(ctx context.Context, ui *console.Console) error {
 	if engine.InAgentShell() {
 		return hint.Errorf("a waiver is a person's decision, and this is an agent's shell").
-			Next("Fix the finding, or tell the person why you disagree with it")
+			Next("Fix the finding, or say why it is wrong: git twoengines reply <id> --reason '<why>'")
 	}
 	g, err := gate.Open(ctx, ui, gate.Request{Rev: c.Rev, Into: c.Into, Base: c.Base, Isolated: true})
 	if err != nil {

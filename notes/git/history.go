@@ -59,9 +59,6 @@ type Message struct {
 	Text   string
 }
 
-// Stamp is what an amend, rebase or cherry-pick keeps.
-func (m Message) Stamp() string { return m.Author + " " + m.Date }
-
 // Messages returns the messages of the commits that revs select, children before parents.
 func (r *Repo) Messages(ctx context.Context, revs ...string) ([]Message, error) {
 	return r.messages(ctx, []string{"--topo-order"}, revs)

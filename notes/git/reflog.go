@@ -80,13 +80,17 @@ func (r *Repo) PreviousTips(ctx context.Context, ref string, landed func(id stri
 	return ids, nil
 }
 
-// ResetSince reports whether the ref may have been reset since it held commit.
-func (r *Repo) ResetSince(ctx context.Context, ref, commit string) (bool, error) {
+// TipsSinceReset lists where the ref has pointed since it was last reset.
+func (r *Repo) TipsSinceReset(ctx context.Context, ref string) ([]string, error) {
 	steps, err := r.reflog(ctx, ref, formerSteps)
-	held := slices.IndexFunc(steps, func(s Move) bool { return s.Commit == commit })
-	return held < 0 || slices.ContainsFunc(steps[:held], func(s Move) bool {
-		return strings.HasPrefix(s.Action, "reset: ") || strings.HasPrefix(s.Action, "branch: Reset")
-	}), err
+	var ids []string
+	for _, s := range steps {
+		ids = append(ids, s.Commit)
+		if strings.HasPrefix(s.Action, "reset: ") || strings.HasPrefix(s.Action, "branch: Reset") {
+			break
+		}
+	}
+	return ids, err
 }
 
 // PreviousRemoteTips lists where the remote-tracking branches of a remote have pointed,

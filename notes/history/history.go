@@ -11,6 +11,7 @@ import (
 	"example.com/git-twoengines/notes/sign"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/verdict/work"
 )
 
 // History implements verdict.History. It is not safe for concurrent use.
@@ -25,7 +26,9 @@ type History struct {
 	commits   map[string]verdict.Commit
 	ranges    map[pair]verdict.Range
 	ancestors map[pair]bool
-	changes   map[pair][]string
+	changes   map[pair][]git.FileChange
+	edits     map[git.FileChange]work.Change
+	messages  map[string]verdict.Message
 	policies  map[string]rules // by commit
 	ahead     []verdict.Commit // of the last range, those whose rules may be asked for next
 	parsed    *parsedPolicies
@@ -42,7 +45,8 @@ type pair struct{ from, to string }
 func New(ctx context.Context, repo *git.Repo, store *notes.Store) *History {
 	h := &History{
 		ctx: ctx, repo: repo, commits: map[string]verdict.Commit{}, ranges: map[pair]verdict.Range{},
-		ancestors: map[pair]bool{}, changes: map[pair][]string{}, policies: map[string]rules{},
+		ancestors: map[pair]bool{}, changes: map[pair][]git.FileChange{},
+		edits: map[git.FileChange]work.Change{}, messages: map[string]verdict.Message{}, policies: map[string]rules{},
 		parsed: newParsedPolicies(repo), signers: map[string]*sign.Signers{},
 	}
 	h.Use(store)
@@ -78,11 +82,6 @@ func (h *History) Commit(id string) verdict.Commit {
 		return h.graph.commits[at]
 	}
 	return remember(h, h.commits, id, func() (verdict.Commit, error) { return h.repo.ReadCommit(id) })
-}
-
-// Changed lists the paths that differ between two commits.
-func (h *History) Changed(from, to string) []string {
-	return remember(h, h.changes, pair{from, to}, func() ([]string, error) { return h.repo.Changed(h.ctx, from, to) })
 }
 
 // Notes returns the notes on the objects, among all others read so far.

@@ -96,26 +96,6 @@ func fileList(paths, entries []string, room int) string {
 	return text
 }
 
-func (f fence) history(open, waived []record.Finding) string {
-	list := func(findings []record.Finding) string {
-		var b strings.Builder
-		for _, finding := range findings {
-			b.WriteString(describe("id "+finding.Key+":", finding))
-		}
-		return b.String()
-	}
-	text := ""
-	if len(open) > 0 {
-		text += section("Earlier findings", "Check each against the code as it is now, and say in your summary whether it is fixed. "+
-			"If it is not, raise it again with its id: one that you leave out counts as fixed.\n\n"+f.around("open findings", list(open)))
-	}
-	if len(waived) > 0 {
-		text += section("Waived findings", "A person has accepted these. Do not raise them again. "+
-			"A different fault in the same place is a new finding, with no id.\n\n"+f.around("waived findings", list(waived)))
-	}
-	return text
-}
-
 func describe(label string, f record.Finding) string {
 	return patch.Visible(label + " " + strings.ReplaceAll(answer.Headline(f), "\n", " ") + "\n" + indent(f.Scenario))
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/runner/patch"
-	"example.com/git-twoengines/verdict/record"
 )
 
 var (
@@ -45,8 +44,8 @@ type Input struct {
 	Messages     []Message
 	Patch        patch.Patch
 	Delta        *Delta // set if Patch is only what differs from accepted work
-	Open, Waived []record.Finding
-	MaxBytes     int // of one prompt; zero means DefaultMaxBytes
+	Earlier
+	MaxBytes int // of one prompt; zero means DefaultMaxBytes
 }
 
 // Rule is a file of project rules, from a commit that has landed.
@@ -103,7 +102,7 @@ func Build(in Input) (Set, error) {
 	limit := min(cmp.Or(max(in.MaxBytes, 0), DefaultMaxBytes), maxPart)
 	f := newFence(in)
 	shared := f.opening(cmp.Or(strings.TrimSpace(in.Instructions), reviewText), in.Rules) +
-		f.delta(in.Delta) + f.change(in, limit) + f.history(in.Open, in.Waived)
+		f.delta(in.Delta) + f.change(in, limit) + f.earlier(in.Earlier)
 	part := func(place, diff string) Part { return Part{shared, place, diff, f, &in} }
 	if len(part("", "").Text())+in.Patch.Size() <= limit {
 		return Set{part("", join(in.Patch.Files))}, nil

@@ -36,8 +36,11 @@ func example() Input {
 			Files:  []patch.File{file("sum.sh", "-echo $(($1 + $2))\n+echo $(($1 - $2))\n")},
 			Unseen: record.Unseen{Binary: []string{"logo\n.png"}, Excluded: []string{"package-lock.json"}},
 		},
-		Open:   []record.Finding{{Key: "ab12", Severity: record.Blocker, File: "sum.sh", Line: 1, Title: "Subtracts", Scenario: "2 and 2 give 0."}},
-		Waived: []record.Finding{{Key: "cd34", Severity: record.ShouldFix, File: "sum.sh", Title: "No usage text"}},
+		Earlier: Earlier{
+			Open:    []record.Finding{{Key: "ab12", Severity: record.Blocker, File: "sum.sh", Line: 1, Title: "Subtracts", Scenario: "2 and 2 give 0."}},
+			Waived:  []record.Finding{{Key: "cd34", Severity: record.ShouldFix, File: "sum.sh", Title: "No usage text"}},
+			Replies: []record.Reply{{Of: "ab12", Reason: "It is meant to."}},
+		},
 	}
 }
 

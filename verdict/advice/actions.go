@@ -20,6 +20,13 @@ const (
 	Redo       Action = "a new test run and a new review replace it: {run}"
 )
 
+// Ways past an open finding, besides FixAndRun.
+const (
+	FixOrReply Action = FixAndRun + "\nif a finding is wrong, say why: {reply <id> --reason '<why>'}"
+	FixOrWaive Action = FixAndRun + "\na finding that was upheld ends only so, or by a person: {waive <id> --reason '<why>'}"
+	HearReply  Action = "a reply waits for its hearing: {run}"
+)
+
 // Fixing is the action after a test or check that failed.
 func (a Action) Fixing() Action { return "fix the code and commit, or try again: " + a }
 

@@ -49,12 +49,14 @@ const (
 	SendBack              // the builder must deal with them
 	RoundsOut             // context, because the commit's rounds are used up
 	StopsOut              // context, because the session's blocked stops are used up
+	Disputed              // context, because the builder's replies were heard and only a person can settle the rest
 )
 
 // State is where a session stands after a review.
 type State struct {
 	Mode     Mode
 	Blocking int // open findings that block the merge
+	Upheld   int // those of them that stand after a reply
 	Round    int // of this commit, from 1
 	Stops    int // how often the session was kept from stopping
 }
@@ -66,6 +68,8 @@ func (s State) Next() Step {
 		return Proceed
 	case s.Mode == Advise:
 		return Inform
+	case s.Upheld == s.Blocking:
+		return Disputed
 	case s.Round > MaxRounds:
 		return RoundsOut
 	case s.Stops >= MaxStops:

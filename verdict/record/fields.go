@@ -32,6 +32,8 @@ func (r *Record) fields(c codec) {
 	kinds[r.Kind].fields(r, c)
 	c.text("by", &r.By)
 	if r.Kind == KindReview {
+		c.list("previous", &r.Review.Previous)
+		c.text("files", &r.Review.Files)
 		c.list("finding", &r.Review.Findings)
 		c.words().text("report", &r.Review.Report)
 	}
@@ -72,6 +74,7 @@ func (r *Review) fields(c codec) {
 	c.number("round", &r.Round)
 	c.number("stalled", &r.Stalled)
 	c.list("fixed", &r.Fixed)
+	c.list("withdrawn", &r.Withdrawn)
 	c.text("sandbox", &r.Sandbox)
 	c.words().text("prompt", &r.Prompt)
 	c.flag("own-rules", &r.OwnRules)
@@ -86,18 +89,18 @@ func (r *Review) fields(c codec) {
 	c.comparedList("exclude-rule", &r.ExcludeRules, &r.excludeRulesID)
 	c.duration("took", &r.Took)
 	for _, engine := range r.Engines {
-		r.usageOf(engine).fields(c)
+		usageOf(&r.Usage, engine).fields(c)
 	}
 }
 
-func (r *Review) usageOf(engine string) *Usage {
-	for i := range r.Usage {
-		if r.Usage[i].Engine == engine {
-			return &r.Usage[i]
+func usageOf(all *[]Usage, engine string) *Usage {
+	for i := range *all {
+		if (*all)[i].Engine == engine {
+			return &(*all)[i]
 		}
 	}
-	r.Usage = append(r.Usage, Usage{Engine: engine})
-	return &r.Usage[len(r.Usage)-1]
+	*all = append(*all, Usage{Engine: engine})
+	return &(*all)[len(*all)-1]
 }
 
 func (u *Usage) fields(c codec) {
@@ -121,6 +124,9 @@ func (f *Finding) fields(c codec) {
 	c.text("disputed-by", &f.DisputedBy)
 	c.words().text("dispute", &f.Dispute)
 	c.words().text("anchor", &f.Anchor)
+	c.text("work", &f.Work)
+	c.text("change", &f.Change)
+	c.text("files", &f.Files)
 }
 
 func (w *Waiver) fields(c codec) {

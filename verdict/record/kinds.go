@@ -13,6 +13,10 @@ const (
 	KindFinding Kind = "finding"
 	KindWaiver  Kind = "waiver"
 	KindBuilt   Kind = "built"
+	KindReply   Kind = "reply"
+	KindRuling  Kind = "ruling"
+	KindRound   Kind = "round"
+	KindLink    Kind = "link"
 )
 
 // kindRules is all that differs between kinds.
@@ -33,12 +37,20 @@ var kinds = map[Kind]kindRules{
 	KindFinding: {results: []Result{Result(Blocker), Result(ShouldFix), Result(Nit)}, fields: findingFields, gating: true},
 	KindWaiver:  {results: []Result{Waived, Revoked}, fields: waiverFields, gating: true, signed: []Result{Waived}},
 	KindBuilt:   {results: []Result{Committed}, fields: builtFields, signed: []Result{Committed}},
+	KindReply:   {results: []Result{Replied}, fields: replyFields, gating: true},
+	KindRuling:  {results: []Result{Fixed, Withdrawn, Upheld}, fields: rulingFields, gating: true, signed: []Result{Fixed, Withdrawn}},
+	KindRound:   {results: []Result{Earlier, Extra}, fields: roundFields},
+	KindLink:    {results: []Result{ToFindings, ToRounds, ToBuilders}, fields: linkFields},
 }
 
 func runFields(r *Record, c codec)     { ensure(&r.Run).fields(c) }
 func reviewFields(r *Record, c codec)  { ensure(&r.Review).fields(c) }
 func findingFields(r *Record, c codec) { ensure(&r.Finding).fields(c) }
 func waiverFields(r *Record, c codec)  { ensure(&r.Waiver).fields(c) }
+func replyFields(r *Record, c codec)   { ensure(&r.Reply).fields(c) }
+func rulingFields(r *Record, c codec)  { ensure(&r.Ruling).fields(c) }
+func roundFields(r *Record, c codec)   { ensure(&r.Round).fields(c) }
+func linkFields(r *Record, c codec)    { ensure(&r.Link).fields(c) }
 func builtFields(r *Record, c codec)   { c.text("engine", &r.Builder) }
 
 func ensure[T any](part **T) *T {

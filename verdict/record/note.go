@@ -3,6 +3,7 @@ package record
 import (
 	"errors"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 )
@@ -61,7 +62,7 @@ func ParseNote(object, text string) Note {
 
 // FiledUnder reports whether the record belongs in the note on object.
 func (r Record) FiledUnder(object string) bool {
-	return r.Commit == object || r.Tree == object && r.FollowsTree()
+	return r.Commit == object || slices.Contains(r.Places(), object)
 }
 
 // LossLine stands in for records on commit that are lost for good. It is

@@ -110,7 +110,10 @@ func (r *Record) validate() error {
 	if !isObjectID(r.Commit) || slices.ContainsFunc(optional, func(id string) bool { return id != "" && !isObjectID(id) }) {
 		return errors.New("unreadable object id")
 	}
-	if r.Finding != nil && r.Finding.Key == "" || r.Waiver != nil && r.Waiver.Of == "" {
+	if r.Link != nil && !r.Link.valid() {
+		return errors.New("unreadable key")
+	}
+	if r.Finding != nil && r.Finding.Key == "" || (r.Waiver != nil || r.Reply != nil || r.Ruling != nil) && r.About() == "" {
 		return errors.New("names no finding")
 	}
 	return nil

@@ -24,8 +24,7 @@ const (
 	Committed       Result = "COMMITTED"
 )
 
-// Record is one line of evidence. Of Run, Review, Finding and Waiver, the one
-// that belongs to Kind is set.
+// Record is one line of evidence. Of its parts, the one that belongs to Kind is set.
 type Record struct {
 	Time   time.Time `json:"time"` // for people; decisions never order by it
 	Kind   Kind      `json:"kind"`
@@ -35,6 +34,10 @@ type Record struct {
 	Review  *Review  `json:"review,omitempty"`
 	Finding *Finding `json:"finding,omitempty"`
 	Waiver  *Waiver  `json:"waiver,omitempty"`
+	Reply   *Reply   `json:"reply,omitempty"`
+	Ruling  *Ruling  `json:"ruling,omitempty"`
+	Round   *Round   `json:"round,omitempty"`
+	Link    *Link    `json:"link,omitempty"`
 	Builder string   `json:"builder,omitempty"` // built records
 
 	By       string   `json:"by"`                 // "Name <email>" of whoever ran the tool
@@ -123,9 +126,12 @@ type Review struct {
 	MoreUnseen   int      `json:"more_unseen,omitempty"`
 	ExcludeRules []string `json:"exclude_rules,omitempty"` // the patterns in force, if any path matched
 
-	Fixed    []string `json:"fixed,omitempty"`    // keys of earlier findings it was shown and did not raise
-	Findings []string `json:"findings,omitempty"` // record ids, so that a lost line is noticed
-	Report   string   `json:"report,omitempty"`   // id of the blob that holds the full report
+	Fixed     []string `json:"fixed,omitempty"`     // keys of earlier findings it was shown and did not raise
+	Withdrawn []string `json:"withdrawn,omitempty"` // keys of those of its findings that their engines have withdrawn
+	Previous  []string `json:"previous,omitempty"`  // the Round.Ref of each round that it follows
+	Files     string   `json:"-"`                   // the work.Outline of the whole range
+	Findings  []string `json:"findings,omitempty"`  // record ids, so that a lost line is noticed
+	Report    string   `json:"report,omitempty"`    // id of the blob that holds the full report
 
 	excludeRulesID storedDigest
 }
@@ -179,6 +185,10 @@ type Finding struct {
 	DisputedBy  string   `json:"disputed_by,omitempty"`
 	Dispute     string   `json:"dispute,omitempty"` // the disputing engine's reason
 
+	// What it was last raised on, in the forms of package work: the whole range's Change,
+	// that of its own file if it has one, and the range's Outline.
+	Work, Change, Files string `json:"-"`
+
 	fileID storedDigest
 }
 
@@ -195,6 +205,9 @@ type Waiver struct {
 	Who    string `json:"who"`              // who decided; By differs once a later review restates it
 	Origin string `json:"origin,omitempty"` // id of the record that a restated waiver repeats
 }
+
+// FirstFormat reports whether the record was stored in format 1.
+func (r Record) FirstFormat() bool { return r.version == firstVersion }
 
 // Short abbreviates an object id for people.
 func Short(id string) string { return id[:min(len(id), 12)] }

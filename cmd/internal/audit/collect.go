@@ -45,7 +45,8 @@ func (s *Range) RangeReport() (RangeReport, error) {
 			entry.Waivers = j.By.Waivers
 		}
 		files := map[string][]byte{}
-		d.Add(NewCommitReport(entry, s.gate.History().Notes(commit.ID)[commit.ID], func(f record.Finding) FindingReport {
+		note := s.gate.History().Notes(commit.ID)[commit.ID]
+		c := NewCommitReport(entry, note, func(f record.Finding) FindingReport {
 			if _, read := files[f.File]; !read && f.Line > 0 {
 				// A model may name any path; one that cannot be read just gives no excerpt.
 				files[f.File], _, _ = s.gate.Repo().ReadFile(commit.ID, f.File)
@@ -53,7 +54,8 @@ func (s *Range) RangeReport() (RangeReport, error) {
 			finding := lastWord[commit.ID].of(f)
 			finding.Source = Excerpt(files[f.File], f.Line)
 			return finding
-		}))
+		})
+		d.Add(c, verdict.RoundsIn(note), lastWord[commit.ID].raisedByRound())
 		delete(lastWord, commit.ID)
 		return nil
 	})
@@ -67,6 +69,8 @@ func (s *Range) RangeReport() (RangeReport, error) {
 type outcomes struct {
 	standing []verdict.Standing
 	fixed    map[string]bool
+	rulings  map[string][]record.Record  // by key, of the newest commit that has any
+	raised   map[string][]verdict.Ending // by the round that first raised them
 }
 
 // spread gives the decision the last word on those of its commits that have none yet.
@@ -74,19 +78,37 @@ func (s *Range) spread(d *verdict.Decision, lastWord map[string]*outcomes) {
 	if d.Has(verdict.BadRange) {
 		return // it never looked at the findings
 	}
-	o := &outcomes{standing: d.Findings, fixed: map[string]bool{}}
+	o := &outcomes{
+		standing: slices.Concat(d.Findings, d.Withdrawn), fixed: map[string]bool{},
+		rulings: map[string][]record.Record{}, raised: map[string][]verdict.Ending{},
+	}
+	work := verdict.HistoryOf(s.gate.History(), *d)
+	for _, ending := range work.Findings {
+		o.raised[ending.Raised] = append(o.raised[ending.Raised], ending)
+	}
+	for _, round := range work.Rounds {
+		for _, f := range round.Findings {
+			o.fixed[f.Key] = o.fixed[f.Key] || f.Status == record.FindingFixed
+		}
+	}
 	for _, commit := range d.Covers {
 		if lastWord[commit.ID] == nil {
 			lastWord[commit.ID] = o
 		}
 		for _, r := range s.gate.History().Notes(commit.ID)[commit.ID].Records {
-			if r.Review != nil {
-				for _, key := range r.Review.Fixed {
-					o.fixed[key] = true
-				}
+			known := o.rulings[r.About()]
+			if r.Ruling != nil && (len(known) == 0 || known[0].Commit == commit.ID) {
+				o.rulings[r.About()] = append(known, r)
 			}
 		}
 	}
+}
+
+func (o *outcomes) raisedByRound() map[string][]verdict.Ending {
+	if o == nil {
+		return nil
+	}
+	return o.raised
 }
 
 // of calls a finding fixed only if a review said so and the decision agrees.
@@ -94,13 +116,21 @@ func (o *outcomes) of(f record.Finding) FindingReport {
 	finding := FindingReport{Finding: f, Status: StillOpen}
 	if !f.Blocks {
 		finding.Status = Advisory
-	} else if o != nil {
-		switch at := slices.IndexFunc(o.standing, func(s verdict.Standing) bool { return s.Key == f.Key }); {
-		case at >= 0 && !o.standing[at].Open():
-			finding.Status, finding.Waiver = Waived, o.standing[at].Waiver.Waiver
-		case at < 0 && o.fixed[f.Key]:
-			finding.Status = Fixed
+	}
+	if !f.Blocks || o == nil {
+		return finding
+	}
+	at := slices.IndexFunc(o.standing, func(s verdict.Standing) bool { return s.Key == f.Key })
+	if at < 0 {
+		if o.fixed[f.Key] {
+			finding.Status, finding.Rulings = Fixed, o.rulings[f.Key]
 		}
+		return finding
+	}
+	standing := o.standing[at]
+	finding.Status, finding.Reply, finding.Rulings = FindingStatus(standing.Status()), standing.Reply, standing.Rulings
+	if standing.Waiver != nil {
+		finding.Waiver = standing.Waiver.Waiver
 	}
 	return finding
 }

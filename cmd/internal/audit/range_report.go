@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
@@ -17,6 +18,8 @@ type RangeReport struct {
 	Commits  []CommitReport `json:"commits"` // children before parents
 	Costs    []record.Usage `json:"costs"`   // by engine
 	Sessions []Timeline     `json:"sessions"`
+
+	counted map[string]bool // the ids of the rounds in Costs
 }
 
 // CommitReport is one commit and what is recorded on it, oldest first.
@@ -24,15 +27,24 @@ type CommitReport struct {
 	Entry
 	Runs       []record.Record     `json:"runs"`
 	Rounds     []ReviewRound       `json:"rounds"`
+	Others     []OtherRound        `json:"other_rounds"`
 	Decisions  []record.Record     `json:"waiver_records"` // revoked ones too
 	Unreadable []record.Unreadable `json:"unreadable"`
 }
 
 // ReviewRound is a review and its findings.
 type ReviewRound struct {
-	Record   *record.Record  `json:"review"` // nil for the findings of a review that gave no verdict
+	Record   *record.Record  `json:"review"`            // nil for the findings of a review that gave no verdict
+	Hearing  bool            `json:"hearing,omitempty"` // or of a hearing
 	Replaced bool            `json:"replaced"`
 	Findings []FindingReport `json:"findings"`
+}
+
+// OtherRound is a round that has no review on its commit: a hearing, one that
+// gave no verdict, or an earlier round of the same work before it was rewritten.
+type OtherRound struct {
+	verdict.PastRound
+	Raised []verdict.Ending `json:"raised"` // the findings that it was the first to raise
 }
 
 // FindingStatus is what has become of a finding.
@@ -42,6 +54,7 @@ type FindingStatus string
 const (
 	StillOpen FindingStatus = "open"
 	Fixed     FindingStatus = "fixed"
+	Withdrawn FindingStatus = "withdrawn"
 	Waived    FindingStatus = "waived"
 	Advisory  FindingStatus = "advisory" // it never blocked
 )
@@ -49,9 +62,11 @@ const (
 // FindingReport is a finding, what became of it and the lines it is about.
 type FindingReport struct {
 	record.Finding
-	Status FindingStatus  `json:"status"`
-	Waiver *record.Waiver `json:"waiver,omitempty"`
-	Source []SourceLine   `json:"source"`
+	Status  FindingStatus   `json:"status"`
+	Waiver  *record.Waiver  `json:"waiver,omitempty"`
+	Reply   *record.Record  `json:"reply,omitempty"` // not yet heard
+	Rulings []record.Record `json:"rulings,omitempty"`
+	Source  []SourceLine    `json:"source"`
 }
 
 // SourceLine is a line of a file as the reviewed commit has it.
@@ -105,15 +120,27 @@ func NewCommitReport(entry Entry, note record.Note, finding func(record.Finding)
 			c.Rounds = append(c.Rounds, ReviewRound{Record: &records[i], Replaced: replaced[r.ID], Findings: []FindingReport{}})
 		}
 	}
+	reviewed := map[string]bool{}
+	for _, r := range records {
+		if _, named := roundOf[r.ID]; named && r.Finding != nil {
+			reviewed[r.Finding.Key] = true
+		}
+	}
+	heard := slices.ContainsFunc(records, func(r record.Record) bool {
+		return r.Result == record.Extra && r.Round.Outcome == record.RoundHearing
+	})
 	unfinished := len(c.Rounds)
 	for _, r := range records {
 		if r.Finding == nil {
 			continue
 		}
 		at, named := roundOf[r.ID]
+		if !named && heard && reviewed[r.Finding.Key] {
+			continue // a hearing restated it
+		}
 		if !named {
 			if at = unfinished; at == len(c.Rounds) {
-				c.Rounds = append(c.Rounds, ReviewRound{})
+				c.Rounds = append(c.Rounds, ReviewRound{Hearing: heard})
 			}
 		}
 		c.Rounds[at].Findings = append(c.Rounds[at].Findings, finding(*r.Finding))
@@ -124,18 +151,23 @@ func NewCommitReport(entry Entry, note record.Note, finding func(record.Finding)
 	return c
 }
 
-// Add appends a commit and counts what its reviews cost.
-func (d *RangeReport) Add(c CommitReport) {
-	d.Commits = append(d.Commits, c)
-	for _, round := range c.Rounds {
-		if round.Record != nil {
-			for _, spent := range round.Record.Review.Usage {
-				spent.Model = ""
-				d.Costs = record.AddUsage(d.Costs, spent)
-			}
+// Add appends a commit. Of the rounds that its note tells of, it counts and lists those that no other commit has.
+func (d *RangeReport) Add(c CommitReport, rounds []verdict.PastRound, endings map[string][]verdict.Ending) {
+	if d.counted == nil {
+		d.counted = map[string]bool{}
+	}
+	c.Others = []OtherRound{}
+	for _, round := range rounds {
+		if d.counted[round.ID] {
+			continue
+		}
+		d.counted[round.ID], d.Costs = true, verdict.AddCost(d.Costs, round)
+		if round.Rewritten || !round.IsReview() {
+			c.Others = append(c.Others, OtherRound{round, append([]verdict.Ending{}, endings[round.ID]...)})
 		}
 	}
-	slices.SortFunc(d.Costs, func(a, b record.Usage) int { return cmp.Compare(a.Engine, b.Engine) })
+	slices.SortFunc(c.Others, func(a, b OtherRound) int { return verdict.CompareRounds(a.PastRound, b.PastRound) })
+	d.Commits = append(d.Commits, c)
 }
 
 // Excerpt returns the lines around one line of a text file, or none if it has no such line.

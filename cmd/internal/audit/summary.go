@@ -65,11 +65,22 @@ func (d RangeReport) Headline() string {
 // Tally counts the findings by status, such as "1 open, 2 fixed".
 func (d RangeReport) Tally() string {
 	counts := map[FindingStatus]int{}
+	listed := map[string]bool{}
 	for _, f := range d.Findings() {
 		counts[f.Status]++
+		listed[f.Key] = true
+	}
+	for _, c := range d.Commits {
+		for _, round := range c.Others {
+			for _, f := range round.Raised {
+				if !listed[f.Key] {
+					counts[FindingStatus(f.Status)]++
+				}
+			}
+		}
 	}
 	var parts []string
-	for _, status := range []FindingStatus{StillOpen, Waived, Fixed, Advisory} {
+	for _, status := range []FindingStatus{StillOpen, Waived, Withdrawn, Fixed, Advisory} {
 		if counts[status] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
 		}

@@ -2,12 +2,11 @@ package authorship
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/settings"
-	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -27,20 +26,18 @@ func Attribute(ctx context.Context, g *gate.Gate, builder string, made []Made) (
 	if _, err := parseBuilders(g, builder); err != nil {
 		return nil, err
 	}
-	e, err := g.Recorder().Begin()
+	c, err := g.Case()
 	if err != nil {
 		return nil, err
 	}
 	known := map[string][]string{}
-	recorded := false
+	var records []record.Record
+	var recorded, all []string
 	for _, m := range made {
 		if m.Unsure && hasBuilt(g.History().Notes(m.Commit)[m.Commit]) {
 			continue // another session saw it made
 		}
-		builders, err := buildersBehind(ctx, g, builder, m, known)
-		if err != nil {
-			return nil, err
-		}
+		builders := buildersBehind(c, builder, m, known)
 		if slices.Contains(builders, builder) {
 			own = append(own, m.Commit)
 		} else if slices.Contains(builders, record.UnknownBuilder) {
@@ -49,61 +46,64 @@ func Attribute(ctx context.Context, g *gate.Gate, builder string, made []Made) (
 		if m.Unsure {
 			continue
 		}
-		if setting := settings.Get(g.Repo().Config, "", "builder"); setting != "" && slices.Contains(builders, record.UnknownBuilder) {
-			configured, err := parseBuilders(g, setting)
+		if slices.Contains(builders, record.UnknownBuilder) {
+			named, err := configured(g)
 			if err != nil {
 				return nil, err
 			}
-			builders = inPlaceOfUnknown(builders, configured)
+			builders = inPlaceOfUnknown(builders, named)
 		}
-		known[m.Commit], recorded = settings.Set(builders), true
-		for _, name := range known[m.Commit] {
-			if _, err := e.Add(ctx, record.Record{Kind: record.KindBuilt, Result: record.Committed, Builder: name, Commit: m.Commit}); err != nil {
-				return nil, err
-			}
-		}
+		known[m.Commit] = settings.Set(builders)
+		records = append(records, builtRecords(g, m.Commit, known[m.Commit])...)
+		recorded, all = append(recorded, m.Commit), append(all, builders...)
 	}
-	if !recorded {
-		return own, nil
+	if len(records) == 0 {
+		return own, g.History().Err()
 	}
-	return own, e.Store(ctx)
+	if slices.Contains(recorded, c.Commit) && len(c.Commits) > 1 {
+		records = append(verdict.RangeLink(c, recorded, all), records...)
+	}
+	if err := g.History().Err(); err != nil {
+		return nil, err
+	}
+	_, err = g.Recorder().Record(ctx, records...)
+	return own, err
+}
+
+func builtRecords(g *gate.Gate, commit string, builders []string) []record.Record {
+	records := verdict.CommitLink(g.History(), commit, builders)
+	for _, name := range builders {
+		records = append(records, record.Record{Kind: record.KindBuilt, Result: record.Committed, Builder: name})
+	}
+	for i := range records {
+		records[i].Commit = commit
+	}
+	return records
 }
 
 // buildersBehind lists who may have written a commit. known holds what was found so far.
-func buildersBehind(ctx context.Context, g *gate.Gate, builder string, m Made, known map[string][]string) ([]string, error) {
+func buildersBehind(c *verdict.Case, builder string, m Made, known map[string][]string) []string {
 	var builders []string
 	if m.Wrote {
-		self, err := traceOf(ctx, g, m.Commit)
-		if err != nil {
-			return nil, err
-		}
-		if builders = self.builders; !m.Unsure || self.partial {
+		self := verdict.AuthorsOf(c, m.Commit)
+		builders = self.Traced
+		if !m.Unsure || !self.Complete {
 			builders = append(builders, builder)
 		}
 	}
 	for _, source := range m.From {
 		if known[source] == nil {
-			t, err := traceOf(ctx, g, source)
-			if err != nil {
-				return nil, err
-			}
-			if known[source] = t.builders; t.partial {
-				known[source] = append(t.builders, record.UnknownBuilder)
+			authors := verdict.AuthorsOf(c, source)
+			known[source] = authors.Traced
+			if !authors.Complete {
+				known[source] = append(authors.Traced, record.UnknownBuilder)
 			}
 		}
 		builders = append(builders, known[source]...)
 	}
-	return builders, nil
+	return builders
 }
 
-func traceOf(ctx context.Context, g *gate.Gate, commit string) (trace, error) {
-	messages, err := g.Repo().Messages(ctx, git.Between(commit, g.History().Commit(commit).Parents...)...)
-	if err = errors.Join(err, g.History().Err()); err != nil {
-		return trace{}, err
-	}
-	traces, err := tracesOf(ctx, g, caseOf(g, commit), messages)
-	if err != nil {
-		return trace{}, err
-	}
-	return traces[0], nil
+func hasBuilt(note record.Note) bool {
+	return slices.ContainsFunc(note.Records, func(r record.Record) bool { return r.Kind == record.KindBuilt })
 }

@@ -5,11 +5,9 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strings"
 
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/settings"
-	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/engine"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/hint"
@@ -22,58 +20,34 @@ type Given struct {
 	HookOf  string // the agent whose hook asks
 }
 
-// Builders says who wrote the commits (rule 6), with record.UnknownBuilder for
-// any that left no trace.
-func Builders(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Given, messages []git.Message) ([]string, error) {
-	if opts.Builder != "" {
-		return parseBuilders(g, opts.Builder)
-	}
-	traces, err := tracesOf(ctx, g, c, messages)
-	if err != nil {
-		return nil, err
-	}
-	var builders []string
-	traceless := len(messages) == 0
-	for _, t := range traces {
-		builders, traceless = append(builders, t.builders...), traceless || t.partial
-	}
-	if traceless {
-		var fallback []string
-		if opts.HookOf == "" {
-			fallback = engine.Calling(os.Getenv)
-		} else {
-			builders = append(builders, opts.HookOf)
+// Builders completes what is known of some work's builders (rule 6). A given builder is added to
+// them. The caller's shell and the setting only stand in for somebody who left no trace.
+func Builders(g *gate.Gate, given Given, known verdict.Authors) ([]string, error) {
+	var more []string
+	var err error
+	switch {
+	case given.Builder != "":
+		more, err = parseBuilders(g, given.Builder)
+	case known.Complete:
+	case given.HookOf != "":
+		more, err = configured(g)
+		more = append(more, given.HookOf)
+	default:
+		more = engine.Calling(os.Getenv)
+		if len(more) == 0 {
+			more, err = configured(g)
 		}
-		if configured := settings.Get(g.Repo().Config, "", "builder"); len(fallback) == 0 && configured != "" {
-			if fallback, err = parseBuilders(g, configured); err != nil {
-				return nil, err
-			}
-		} else if len(fallback) == 0 {
-			fallback = []string{record.UnknownBuilder}
-		}
-		builders = append(builders, fallback...)
 	}
-	return settings.Set(builders), nil
+	return settings.Set(slices.Concat(known.Names, more)), err
 }
 
-// signatories lists the engines among a commit's author and co-authors. It goes
-// by address: Claude is also a person's name.
-func signatories(message git.Message) []string {
-	var engines []string
-	identities := []string{message.Author}
-	// Not only git's trailers: a squash leaves earlier ones mid-message, or indented.
-	for line := range strings.Lines(message.Text) {
-		if key, value, _ := strings.Cut(line, ":"); strings.EqualFold(strings.TrimSpace(key), "Co-authored-by") {
-			identities = append(identities, value)
-		}
+// configured returns the builders that the user's setting names, or record.UnknownBuilder.
+func configured(g *gate.Gate) ([]string, error) {
+	setting := settings.Get(g.Repo().Config, "", "builder")
+	if setting == "" {
+		return []string{record.UnknownBuilder}, nil
 	}
-	for _, identity := range identities {
-		name, found := engine.ByAddress(strings.TrimSuffix(record.Email(strings.TrimSpace(identity)), ">"))
-		if found {
-			engines = append(engines, name)
-		}
-	}
-	return engines
+	return parseBuilders(g, setting)
 }
 
 // parseBuilders refuses a name it does not know: a misspelt builder could be reviewed by itself.

@@ -45,7 +45,7 @@ func explainRewrite(ctx context.Context, g *Gate, d *verdict.Decision) error {
 	if err != nil {
 		return err
 	}
-	if old := verdict.Open(g.history, g.question).Superseded(previous); old != "" {
+	if old := verdict.Superseded(verdict.Open(g.history, g.question), previous); old != "" {
 		d.Notices = append(d.Notices, fmt.Sprintf(
 			"the earlier evidence belongs to the old commit %s; after an amend or rebase it no longer counts", record.Short(old)))
 	}
@@ -58,6 +58,7 @@ type Evidence struct {
 	Records    []record.Record     `json:"records"`
 	Unreadable []record.Unreadable `json:"unreadable,omitempty"`
 	Report     string              `json:"report"` // the last review's, in full
+	Work       verdict.WorkHistory `json:"work"`
 }
 
 // Show gathers everything that is recorded on the commit.
@@ -68,6 +69,10 @@ func (g *Gate) Show(ctx context.Context) (Evidence, error) {
 	}
 	note := g.history.Notes(d.Commit)[d.Commit]
 	evidence := Evidence{Decision: d, Records: append([]record.Record{}, note.Records...), Unreadable: note.Unreadable}
+	evidence.Work = verdict.HistoryOf(g.history, d)
+	if err := g.history.Err(); err != nil {
+		return Evidence{}, err
+	}
 	slices.SortStableFunc(evidence.Records, func(a, b record.Record) int { return a.Time.Compare(b.Time) })
 	for _, r := range slices.Backward(evidence.Records) {
 		if r.Kind == record.KindReview && r.Review.Report != "" {

@@ -120,7 +120,7 @@ func conclude(c *call, p *place, w work, result pipeline.Standing, shared bool) 
 	if agent, _ := git.FindWorktree(c.Dir); w.Commit != p.Head.Commit || agent.Root != p.Root {
 		what += fmt.Sprintf(" (branch %q in %q)", w.Branch, p.Root)
 	}
-	state := loop.State{Mode: p.mode(), Blocking: len(result.Open), Round: w.Round}
+	state := loop.State{Mode: p.mode(), Blocking: len(result.Open), Upheld: result.Upheld, Round: w.Round}
 	if c.Name == stop {
 		state.Stops = p.Stops
 	}
@@ -134,7 +134,9 @@ func conclude(c *call, p *place, w work, result pipeline.Standing, shared bool) 
 	found := fmt.Sprintf("%s was made, and has %s after review round %d.", what, blocking(result), w.Round)
 	switch step {
 	case loop.SendBack:
-		c.refuseWith(found + describe(result) + "\n\n" + fixAdvice(shared))
+		c.refuseWith(found + describe(result) + "\n\n" + fixAdvice(shared, result.MayReply))
+	case loop.Disputed:
+		found += " The reviewer has heard the builder's reply and upheld what it found, so the person must decide."
 	case loop.RoundsOut:
 		found += fmt.Sprintf(" Its %d rounds are used up.", loop.MaxRounds)
 	case loop.StopsOut:

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	deniedDecision = "That decision is the person's alone. Fix the finding, or tell the person why you disagree with it."
+	deniedDecision = "That decision is the person's alone. Fix the finding, answer it with git twoengines reply, or tell the person why you disagree with it."
 	deniedEvidence = "Only git twoengines writes its evidence. Use git twoengines run to get it, and git twoengines sync to share it."
 	deniedSettings = "Only the person changes how this session is reviewed. Tell them what you need."
 )

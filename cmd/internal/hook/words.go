@@ -19,19 +19,24 @@ func Briefing(mode loop.Mode) string {
 	const on = "This is a challenger session (%s): another engine reviews your plan and each commit you make. "
 	switch mode {
 	case loop.Strict:
-		return fmt.Sprintf(on, mode) + "When a commit has blocking findings, fix them before you go on, or tell the person why you disagree."
+		return fmt.Sprintf(on, mode) + "When a commit has blocking findings, fix them before you go on, or answer one that is wrong with git twoengines reply."
 	case loop.Advise:
 		return fmt.Sprintf(on, mode) + "Its findings are advice here, but a commit with blocking ones cannot merge."
 	}
 	return "The challenger is off for this session."
 }
 
-func fixAdvice(shared bool) string {
+func fixAdvice(shared, mayReply bool) string {
 	how := "fold the fix into the commit with git commit --amend"
 	if shared {
 		how = "make a new commit, since this one is already on a remote"
 	}
-	return "Fix what blocks and " + how + "; that is reviewed again. If you disagree with a finding, tell the person why."
+	dispute := "If you disagree with a finding, tell the person why."
+	if mayReply {
+		dispute = "If a finding is wrong, leave the code as it is and say why: git twoengines reply <id> --reason '<why>'. " +
+			"The reviewer hears that once, on git twoengines review or when you finish."
+	}
+	return "Fix what blocks and " + how + "; that is reviewed again. " + dispute
 }
 
 // noVerdict gives the builder only the cause. The hints are for the person: some suggest a waiver.

@@ -13,8 +13,10 @@ import (
 
 // Standing is where a builder's commit stands with its reviewers.
 type Standing struct {
-	Review *reviewing.Result // nil if none was needed
-	Open   []record.Finding
+	Review   *reviewing.Result // nil if none was needed
+	Open     []record.Finding
+	Upheld   int // how many of those the builder has disputed in vain
+	MayReply bool
 }
 
 // Challenge has the commit reviewed, unless its evidence already answers. The
@@ -34,7 +36,13 @@ func Challenge(ctx context.Context, g *gate.Gate, builder, since string, opts re
 		g = g.WithLandedBase(ctx, base)
 	}
 	run, err := Run(ctx, g, Options{Review: opts, SkipChecks: true, SkipTests: true})
-	result := Standing{Review: run.Review, Open: openFindings(run.Decision.Findings)}
+	result := Standing{Review: cmp.Or(run.Review, run.Hearing), Open: openFindings(run.Decision.Findings)}
+	result.MayReply = c.Policy.Review.AllowsReplies()
+	for _, finding := range run.Decision.Findings {
+		if finding.Upheld {
+			result.Upheld++
+		}
+	}
 	if err != nil || len(result.Open) > 0 {
 		return result, err
 	}

@@ -45,7 +45,7 @@ func planSteps(ctx context.Context, g *gate.Gate, c *verdict.Case, d verdict.Dec
 		return work, err
 	}
 	testErr := settleSuites(g, work.suites) // reported together with the review's, to spare a round of refusals
-	if opts.SkipReview || !needsReview(d) {
+	if opts.SkipReview || !d.WantsReview() {
 		return work, testErr
 	}
 	c, err := reviewing.WithdrawAccept(ctx, g, opts.Review)
@@ -61,9 +61,4 @@ func planSteps(ctx context.Context, g *gate.Gate, c *verdict.Case, d verdict.Dec
 		}
 	}
 	return work, errors.Join(testErr, err)
-}
-
-// needsReview is false for open findings: no review can clear one on unchanged content, so none is paid for.
-func needsReview(d verdict.Decision) bool {
-	return d.Has(verdict.NoReview, verdict.NotCovered, verdict.Unreadable) && !d.Has(verdict.OpenFindings)
 }

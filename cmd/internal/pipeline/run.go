@@ -23,7 +23,7 @@ type Options struct {
 
 	// Finished, if set, is told of each test or check as it ends.
 	Finished func(Job) `json:"-"`
-	// Reviewed, if set, is told of the review once it is recorded. Both may be called at the same time.
+	// Reviewed, if set, is told of a review or hearing once it is recorded. Both may be called at the same time.
 	Reviewed func(reviewing.Result) `json:"-"`
 }
 
@@ -32,6 +32,7 @@ type Result struct {
 	Decision verdict.Decision  `json:"decision"`
 	Jobs     []Job             `json:"jobs"` // what ran now; reused evidence is only in Decision
 	Review   *reviewing.Result `json:"review"`
+	Hearing  *reviewing.Result `json:"hearing,omitempty"` // of the builder's replies, before all else
 	Merge    *gate.Merge       `json:"merge,omitempty"`
 }
 
@@ -69,7 +70,7 @@ func Run(ctx context.Context, g *gate.Gate, opts Options) (Result, error) {
 	}
 
 	stepErr := runMissing(ctx, g, c, opts, &run)
-	if ctx.Err() != nil || stepErr != nil && len(run.Jobs) == 0 && run.Review == nil {
+	if ctx.Err() != nil || stepErr != nil && len(run.Jobs) == 0 && run.Review == nil && run.Hearing == nil {
 		return run, errors.Join(stepErr, context.Cause(ctx))
 	}
 	if err := g.Reload(ctx); err != nil {
@@ -95,6 +96,11 @@ func runMissing(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options
 	w, err := g.InspectFirst(ctx)
 	if err != nil {
 		return err
+	}
+	if !opts.SkipReview && slices.ContainsFunc(d.Findings, verdict.Standing.NeedsHearing) {
+		if c, d, err = hear(ctx, g, opts, run); err != nil {
+			return err
+		}
 	}
 	work, err := planSteps(ctx, g, c, d, opts)
 	hasJobs := len(work.checks)+len(work.suites) > 0
@@ -124,6 +130,20 @@ func runMissing(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options
 		}
 	}
 	return steps.testAndReview(ctx, tests, work.review)
+}
+
+// hear has the builder's replies answered, and returns where that leaves the commit.
+func hear(ctx context.Context, g *gate.Gate, opts Options, run *Result) (*verdict.Case, verdict.Decision, error) {
+	var err error
+	run.Hearing, err = reviewing.Hear(ctx, g, opts.Review)
+	if run.Hearing != nil && opts.Reviewed != nil {
+		opts.Reviewed(*run.Hearing)
+	}
+	if err != nil {
+		return nil, verdict.Decision{}, err
+	}
+	d, err := verdict.Decide(g.History(), g.Question())
+	return verdict.Open(g.History(), g.Question()), d, err
 }
 
 // steps adds results to a run as they come.

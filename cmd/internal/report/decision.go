@@ -52,8 +52,13 @@ func Decision(p console.Printer, d verdict.Decision) {
 			}
 		}
 	}
+	for _, finding := range d.Withdrawn {
+		printEnded(p, string(record.FindingWithdrawn), finding.Finding)
+		printReplies(p, nil, finding.Rulings)
+	}
 	for _, finding := range open {
 		printFinding(p, "open", finding.Finding)
+		printReplies(p, finding.Reply, finding.Rulings)
 	}
 	for _, problem := range d.Problems {
 		p.Printf("  %s %s", p.Bad("-"), display.Line(problem.What))
@@ -157,6 +162,7 @@ func printFinding(p console.Printer, status string, f record.Finding) {
 func Findings(p console.Printer, findings []verdict.Standing) {
 	for i, finding := range findings {
 		printFinding(p, fmt.Sprintf("%d.", i+1), finding.Finding)
+		printReplies(p, finding.Reply, finding.Rulings)
 	}
 }
 
@@ -177,6 +183,10 @@ func Records(p console.Printer, records []record.Record) {
 			continue
 		case record.KindWaiver:
 			p.Printf("  %s", waiverLine(p, r))
+		case record.KindReply, record.KindRuling:
+			printSide(p, r)
+		case record.KindRound:
+			continue // the list of rounds has what a person wants of them
 		case record.KindBuilt:
 			p.Printf("  built  by %s", display.Line(r.Builder))
 		}

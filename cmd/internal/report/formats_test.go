@@ -41,9 +41,20 @@ func reportOf(text string) audit.RangeReport {
 	d := audit.RangeReport{Range: text, Target: text, Sessions: []audit.Timeline{{
 		ID: text, Builder: text, Events: []audit.Event{{Kind: text, Outcome: text, Commit: text, Subject: text, Note: text, Findings: names}},
 	}}}
+	ruling := record.Record{Result: record.Upheld, Ruling: &record.Ruling{Engine: text, Reason: text, ReplyBy: text, Reply: text}}
+	reply := record.Record{By: text, Reply: &record.Reply{Reason: text}}
+	earlier := verdict.PastRound{Rewritten: true, Round: record.Round{
+		ID: "id", Outcome: record.RoundOutcome(text), Engines: names, Usage: []record.Usage{{Engine: text}},
+	}}
+	ending := verdict.Ending{RoundFinding: record.RoundFinding{
+		Key: text, Severity: record.Severity(text), Status: record.FindingStatus(text), Title: text,
+	}}
 	d.Add(audit.NewCommitReport(entry, note, func(f record.Finding) audit.FindingReport {
-		return audit.FindingReport{Finding: f, Status: audit.Waived, Waiver: waiver.Waiver, Source: []audit.SourceLine{{Number: 1, Text: text}}}
-	}))
+		return audit.FindingReport{
+			Finding: f, Status: audit.Waived, Waiver: waiver.Waiver, Source: []audit.SourceLine{{Number: 1, Text: text}},
+			Reply: &reply, Rulings: []record.Record{ruling},
+		}
+	}), []verdict.PastRound{earlier}, map[string][]verdict.Ending{"id": {ending}})
 	return d
 }
 

@@ -24,6 +24,7 @@ var (
 // HTML writes the report as one page that runs no script and loads nothing.
 func HTML(w io.Writer, d audit.RangeReport) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
+		"sides": sides, "roundLine": roundLine,
 		"style": func() template.CSS { return template.CSS(pageStyle) },
 		// The template escapes markup; these two make control characters visible.
 		"line": display.Line, "text": display.Block,
@@ -41,7 +42,7 @@ func HTML(w io.Writer, d audit.RangeReport) error {
 // tone is the style class of a badge.
 func tone(word any) string {
 	switch word {
-	case record.Pass, record.Accept, verdict.Landing, audit.Fixed, "pass":
+	case record.Pass, record.Accept, verdict.Landing, audit.Fixed, audit.Withdrawn, record.FindingFixed, record.FindingWithdrawn, "pass":
 		return "good"
 	case record.Fail, record.ChangesRequired, verdict.Uncovered, audit.StillOpen, record.Blocker, "findings":
 		return "bad"

@@ -66,13 +66,21 @@ func (m *markdown) commit(c audit.CommitReport) {
 	for _, r := range c.Decisions {
 		m.paragraph("- %s", prose(waiverLine(console.Printer{}, r)))
 	}
+	for _, round := range c.Others {
+		m.paragraph("- Also: %s", prose(roundLine(round.PastRound)))
+		for _, f := range round.Raised {
+			m.paragraph("  - Finding: %s", prose(endingLine(f)))
+		}
+	}
 	for _, round := range c.Rounds {
 		m.round(round)
 	}
 }
 
 func (m *markdown) round(round audit.ReviewRound) {
-	if r := round.Record; r == nil {
+	if r := round.Record; round.Hearing {
+		m.paragraph("### A hearing of the builder's replies")
+	} else if r == nil {
 		m.paragraph("### A review that gave no verdict")
 	} else {
 		replaced := ""
@@ -116,6 +124,9 @@ func (m *markdown) finding(f audit.FindingReport) {
 	m.quote(raised, f.Scenario)
 	if f.DisputedBy != "" {
 		m.quote("Disputed by "+prose(f.DisputedBy), f.Dispute)
+	}
+	for _, s := range sides(f.Reply, f.Rulings) {
+		m.quote(prose(s.Who), s.What)
 	}
 	if f.Waiver != nil {
 		m.quote("Waived by "+prose(f.Waiver.Who), f.Waiver.Reason)

@@ -42,14 +42,16 @@ func Tail(p console.Printer, j pipeline.Job) {
 func Review(p console.Printer, r reviewing.Result) {
 	p.Printf("Verdict: %s", resultWord(p, record.Record{Result: r.Verdict}))
 	about := fmt.Sprintf("%s reviewed %s", strings.Join(r.Details.Engines, " and "), r.Scope)
-	if r.ReportFile == "" {
+	if r.Hearing {
+		about = strings.Join(r.Details.Engines, " and ") + " answered " + r.Scope
+	} else if r.ReportFile == "" {
 		about += fmt.Sprintf(" (builder %s), round %d", strings.Join(r.Details.Builders, ", "), r.Number)
 	}
 	if !r.Details.NothingReviewed {
 		p.Printf("  %s", display.Line(about))
 	}
 	p.Indented("  ", r.Details.Summary)
-	for _, status := range []verdict.Status{verdict.New, verdict.StillOpen, verdict.Waived, verdict.Fixed} {
+	for _, status := range []verdict.Status{verdict.New, verdict.StillOpen, verdict.Waived, verdict.Withdrawn, verdict.Fixed} {
 		for _, f := range r.Findings {
 			if f.Status == status {
 				printOutcome(p, f)
@@ -69,20 +71,6 @@ func Review(p console.Printer, r reviewing.Result) {
 	}
 	if r.ReportFile != "" {
 		p.Printf("  advice only, not evidence; the report is in %s", display.Line(r.ReportFile))
-	}
-}
-
-func printOutcome(p console.Printer, f verdict.Outcome) {
-	if f.Status == verdict.Fixed {
-		p.Printf("  %s %s %s", p.Good(string(f.Status)), display.Line(f.Key), findingTitle(f.Finding))
-		return
-	}
-	printFinding(p, string(f.Status), f.Finding)
-	if f.Waiver != nil {
-		p.Printf("      %s", waiverLine(p, *f.Waiver))
-	}
-	if f.Unanswered {
-		p.Printf("      not raised this time, but the content is the same, so it stands")
 	}
 }
 
@@ -129,6 +117,7 @@ func Evidence(p console.Printer, e gate.Evidence) {
 	for _, line := range e.Unreadable {
 		p.Printf("  %s %s: %s", p.Bad("unreadable line"), line.ID, display.Line(line.Why))
 	}
+	printRounds(p, e.Work)
 	if e.Report != "" {
 		p.Printf("\nFull report:")
 		p.Indented("  ", e.Report)

@@ -21,8 +21,10 @@ func RunEnd(p console.Printer, run pipeline.Result) {
 	for _, job := range run.Jobs {
 		repeats = append(repeats, " ("+job.Run.Why+")", "")
 	}
+	if run.Review != nil || run.Hearing != nil {
+		d.Findings, d.Withdrawn = nil, nil
+	}
 	if review := run.Review; review != nil {
-		d.Findings = nil
 		d.Reviews = slices.DeleteFunc(slices.Clone(d.Reviews), func(r record.Record) bool {
 			return r.Commit == review.Commit && slices.Equal(r.Review.Engines, review.Details.Engines)
 		})

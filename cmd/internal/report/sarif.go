@@ -78,7 +78,7 @@ type (
 	}
 )
 
-// SARIF writes the findings that are not fixed, for code-scanning viewers.
+// SARIF writes the findings that are neither fixed nor withdrawn, for code-scanning viewers.
 // A waived finding is suppressed, and an uncovered commit is a notification.
 func SARIF(w io.Writer, d audit.RangeReport) error {
 	run := sarifRun{Results: []sarifResult{}}
@@ -102,7 +102,7 @@ func SARIF(w io.Writer, d audit.RangeReport) error {
 		}
 	}
 	for _, f := range d.Findings() {
-		if f.Status != audit.Fixed {
+		if f.Status != audit.Fixed && f.Status != audit.Withdrawn {
 			run.Results = append(run.Results, sarifFinding(f))
 		}
 	}
@@ -125,6 +125,9 @@ func sarifFinding(f audit.Located) sarifResult {
 	}
 	if f.DisputedBy != "" {
 		text += "\n\nDisputed by " + f.DisputedBy + ": " + f.Dispute
+	}
+	for _, s := range sides(f.Reply, f.Rulings) {
+		text += "\n\n" + s.String()
 	}
 	// A model may name any path, or none; those that are no file of the repository go to its top.
 	place := &r.Locations[0].Physical

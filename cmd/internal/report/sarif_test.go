@@ -51,7 +51,7 @@ func TestSARIFFitsTheSchemaAndCodeScanning(t *testing.T) {
 	}
 	d.Add(audit.NewCommitReport(audit.Entry{Commit: "def"}, note, func(f record.Finding) audit.FindingReport {
 		return audit.FindingReport{Finding: f, Status: audit.StillOpen}
-	}))
+	}), nil, nil)
 	var text bytes.Buffer
 	if err := report.SARIF(&text, d); err != nil {
 		t.Fatal(err)

@@ -93,7 +93,7 @@ func Advise(ctx context.Context, g *gate.Gate, opts Options, scope Scope) (Resul
 	if err != nil {
 		return Result{}, err
 	}
-	builders, err := authorship.Builders(ctx, g, c, authorship.Given{Builder: opts.Builder, HookOf: opts.HookOf}, nil)
+	builders, err := authorship.Builders(g, authorship.Given{Builder: opts.Builder, HookOf: opts.HookOf}, verdict.Authors{})
 	if err != nil {
 		return Result{}, err
 	}
@@ -111,7 +111,7 @@ func Advise(ctx context.Context, g *gate.Gate, opts Options, scope Scope) (Resul
 	if err != nil {
 		return Result{}, err
 	}
-	summary := q.summarise(result, verdict.Settle(verdict.Memory{}, result.Findings), took)
+	summary := q.summarise(result, verdict.Settle(verdict.Memory{}, verdict.Said{Raised: result.Findings}), took)
 	file, err := state.CreateDated(g.Repo().CommonDir, "reports", "*.md")
 	if err != nil {
 		return summary, err

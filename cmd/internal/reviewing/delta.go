@@ -71,6 +71,7 @@ func candidates(ctx context.Context, g *gate.Gate, plan *Plan, opts Options) (se
 		return [][]string{opts.Accepted}
 	}
 	tips, _ := g.PreviousTips(ctx) // none if the reflog cannot be read
+	tips = append(plan.memory.Commits(), tips...)
 	for i, tip := range tips {
 		if !slices.Contains(tips[:i], tip) {
 			sets = append(sets, []string{tip})

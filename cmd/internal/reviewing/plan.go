@@ -9,19 +9,20 @@ import (
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/material"
 	"example.com/git-twoengines/cmd/internal/settings"
-	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/runner/patch"
 	"example.com/git-twoengines/runner/prompt"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/hint"
+	"example.com/git-twoengines/verdict/record"
 )
 
 // Plan is a request whose answer becomes evidence.
 type Plan struct {
 	reviewRequest
-	base, tree   string
-	input        prompt.Input // all but the change itself
+	base         string
+	links        []record.Record // by which a rewrite of the work finds its builders
+	input        prompt.Input    // all but the change itself
 	memory       verdict.Memory
 	excludeRules []string
 	ownRules     bool
@@ -55,17 +56,18 @@ func Prepare(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options, b
 }
 
 func (plan *Plan) chooseEngines(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options) error {
-	messages, err := g.Repo().Messages(ctx, git.Between(c.Commit, plan.base)...)
-	if err != nil {
-		return err
-	}
 	// An early base takes in commits that have landed; who wrote those does not matter.
+	commits := verdict.CommitIDs(g.History().Range(plan.base, c.Commit).Commits)
 	brought := make(map[string]bool, len(c.Commits))
 	for _, commit := range c.Commits {
 		brought[commit.ID] = true
 	}
-	messages = slices.DeleteFunc(messages, func(m git.Message) bool { return !c.Landed() && !brought[m.Commit] })
-	builders, err := authorship.Builders(ctx, g, c, authorship.Given{Builder: opts.Builder, HookOf: opts.HookOf}, messages)
+	commits = slices.DeleteFunc(commits, func(id string) bool { return !c.Landed() && !brought[id] })
+	known := plan.memory.Authors(commits...)
+	if err := g.History().Err(); err != nil {
+		return err
+	}
+	builders, err := authorship.Builders(g, authorship.Given{Builder: opts.Builder, HookOf: opts.HookOf}, known)
 	if err != nil {
 		return err
 	}
@@ -78,6 +80,7 @@ func (plan *Plan) chooseEngines(ctx context.Context, g *gate.Gate, c *verdict.Ca
 	if plan.reviewers, plan.sandbox, err = newReviewers(g, plan.reviewerSet, opts); err != nil {
 		return err
 	}
+	plan.links = verdict.BuilderLinks(c, commits, plan.builders)
 	if !c.Landed() {
 		plan.shortfall = c.Coverage().WouldNotCover(plan.base, plan.engines, plan.builders)
 	}
@@ -102,25 +105,18 @@ func draftReview(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Option
 	if problem := c.PolicyProblem(); problem != nil {
 		return nil, problem
 	}
-	plan := &Plan{base: base, tree: c.Head.Tree, replaces: c.Damaged(), ownRules: c.Source == verdict.WaivedPolicy}
+	plan := &Plan{base: base, replaces: c.Damaged(), ownRules: c.Source == verdict.WaivedPolicy}
 	plan.scope, plan.promptFile = display.Span(base, c.Commit), settings.Get(g.Repo().Config, opts.Prompt, "prompt")
 	if plan.input, err = readRules(g, c, opts); err != nil {
 		return nil, err
 	}
 	plan.input.Scope, plan.rules = "the commits "+plan.scope, rulesDigest(plan.input, c.Policy.Review)
-	if plan.memory, err = remember(ctx, g, c); err != nil {
+	if plan.memory, err = Remember(ctx, g, c); err != nil {
 		return nil, err
 	}
-	plan.memory.Findings = slices.DeleteFunc(plan.memory.Findings, func(f verdict.Standing) bool { return abandoned(ctx, g, c, f) })
-	for _, finding := range plan.memory.Findings {
-		if finding.Open() {
-			plan.input.Open = append(plan.input.Open, finding.Finding)
-		} else {
-			plan.input.Waived = append(plan.input.Waived, finding.Finding)
-		}
-	}
+	plan.input.Earlier, plan.open = earlierOf(plan.memory.Findings), openKeys(plan.memory.Findings)
 	// Only a reviewer can say that an open finding is fixed.
-	plan.nothingToRead = len(verdict.OpenOnly(plan.memory.Findings)) == 0 && verdict.AllExcluded(c, base, c.Commit)
+	plan.nothingToRead = len(plan.open) == 0 && verdict.AllExcluded(c, base, c.Commit)
 	return plan, g.History().Err()
 }
 

@@ -2,7 +2,9 @@ package reviewing
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/git-twoengines/cmd/internal/gate"
@@ -22,88 +24,80 @@ const (
 
 func clip(text string, limit int) string { return display.Clip(text, limit, " [cut]") }
 
-// settle sets the raised findings against the earlier rounds.
-func settle(g *gate.Gate, memory verdict.Memory, raised []record.Finding) verdict.Round {
+// settle sets what the engines answered against the earlier rounds. said says what kind of round it was.
+func settle(g *gate.Gate, memory verdict.Memory, result review.Result, said verdict.Said) verdict.Round {
+	// The model may name any path; one that cannot be read is no file.
 	files := map[string][]byte{}
-	for i := range raised {
-		f := &raised[i]
+	read := func(path string) []byte {
+		if _, tried := files[path]; !tried {
+			files[path], _, _ = g.Repo().ReadFile(g.Commit(), path)
+		}
+		return files[path]
+	}
+	said.Raised, said.Earlier = slices.Clone(result.Findings), slices.Clone(result.Earlier)
+	said.Exists = func(path string) bool { return read(path) != nil }
+	for i := range said.Raised {
+		f := &said.Raised[i]
 		f.File, f.Title = clip(f.File, maxTitle), clip(f.Title, maxTitle)
 		f.Scenario, f.Dispute = clip(f.Scenario, maxText), clip(f.Dispute, maxText)
-		if _, read := files[f.File]; !read {
-			// The model may name any path; one that cannot be read just gives no anchor.
-			files[f.File], _, _ = g.Repo().ReadFile(g.Commit(), f.File)
+		if f.File == record.MessageFile && read(f.File) != nil {
+			f.File = "./" + f.File // a real file of that name is code
 		}
-		if f.File == record.MessageFile && files[f.File] != nil {
-			f.File, files["./"+f.File] = "./"+f.File, files[f.File] // a real file of that name is code
-		}
-		f.Anchor = verdict.Anchor(files[f.File], f.Line)
+		f.Anchor = verdict.Anchor(read(f.File), f.Line)
 	}
-	return verdict.Settle(memory, raised)
+	for i := range said.Earlier {
+		said.Earlier[i].Reason = clip(said.Earlier[i].Reason, maxText)
+	}
+	return verdict.Settle(memory, said)
 }
 
-// recordReview stores the verdict with its findings, restating the earlier
-// findings and waivers that still stand, so that this commit tells the whole story.
+// store writes what fill adds, all of it or none.
+func store(ctx context.Context, g *gate.Gate, fill func(*gate.Entry, verdict.Add) error) error {
+	e, err := g.Recorder().Begin()
+	if err != nil {
+		return err
+	}
+	err = fill(e, func(r record.Record) (record.Record, error) { return e.Add(ctx, r) })
+	if err := errors.Join(err, g.History().Err()); err != nil {
+		return err
+	}
+	return e.Store(ctx)
+}
+
 func recordReview(ctx context.Context, g *gate.Gate, plan *Plan, result review.Result, took time.Duration) (Result, error) {
-	summary := plan.summarise(result, settle(g, plan.memory, result.Findings), took)
+	summary := plan.summarise(result, settle(g, plan.memory, result, verdict.Said{Engines: plan.engines}), took)
 	summary.Commit, summary.Base = g.Commit(), plan.base
 	if summary.Verdict == record.Accept {
 		summary.Shortfall = plan.shortfall
 	}
-	e, err := g.Recorder().Begin()
-	if err != nil {
-		return summary, err
-	}
-	details := &summary.Details
-	details.OwnRules = plan.ownRules
-	details.ExcludeRules, details.Report = plan.excludeRules, e.Attach(plan.fullReport(result))
-	for _, outcome := range summary.Findings {
-		if outcome.Status == verdict.Fixed {
-			details.Fixed = append(details.Fixed, outcome.Key)
-			continue
+	err := store(ctx, g, func(e *gate.Entry, add verdict.Add) error {
+		details := &summary.Details
+		details.OwnRules = plan.ownRules
+		details.ExcludeRules, details.Report = plan.excludeRules, e.Attach(plan.fullReport(result))
+		if err := add.All(plan.links); err != nil {
+			return err
 		}
-		stored, err := e.Add(ctx, findingRecord(outcome.Finding, plan.tree))
-		if err != nil {
-			return summary, err
-		}
-		details.Findings = append(details.Findings, stored.ID)
-		if earlier := outcome.Waiver; earlier != nil && earlier.Commit != g.Commit() {
-			waiver := *earlier.Waiver
-			if waiver.Origin == "" {
-				waiver.Origin = earlier.ID
-			}
-			if _, err := e.Add(ctx, record.Record{Kind: record.KindWaiver, Result: record.Waived, Waiver: &waiver, Tree: plan.tree}); err != nil {
-				return summary, err
-			}
-		}
-	}
-	if _, err := e.Add(ctx, record.Record{
-		Kind: record.KindReview, Result: summary.Verdict, Review: details, Base: plan.base, Replaces: plan.replaces,
-	}); err != nil {
-		return summary, err
-	}
-	return summary, e.Store(ctx)
+		return plan.memory.RecordReview(add, summary.Round, record.Record{
+			Kind: record.KindReview, Result: summary.Verdict, Review: details, Base: plan.base, Replaces: plan.replaces,
+		})
+	})
+	return summary, err
 }
 
 // recordUnfinished keeps the blocking findings of a review that gave no
 // verdict. Otherwise a failure in another part would be a free second roll.
-func recordUnfinished(ctx context.Context, g *gate.Gate, plan *Plan, result review.Result) error {
-	var records []record.Record
+func recordUnfinished(ctx context.Context, g *gate.Gate, plan *Plan, result review.Result, took time.Duration) error {
+	round := settle(g, plan.memory, result, verdict.Said{Unfinished: true})
 	var raised []verdict.Standing
-	for _, outcome := range settle(g, plan.memory, result.Findings).Findings {
-		if outcome.Blocks && !outcome.Unanswered && (outcome.Status == verdict.New || outcome.Status == verdict.StillOpen) {
-			records = append(records, findingRecord(outcome.Finding, plan.tree))
-			raised = append(raised, verdict.Standing{Finding: outcome.Finding})
-		}
+	for _, outcome := range round.Touched() {
+		raised = append(raised, verdict.Standing{Finding: outcome.Finding})
 	}
-	if len(records) == 0 {
+	if len(raised) == 0 {
 		return nil
 	}
-	if _, err := g.Recorder().Record(ctx, records...); err != nil {
+	extra := record.Round{Outcome: record.RoundNoVerdict, Engines: plan.engines, Builders: plan.builders, Took: took, Usage: result.Usage}
+	if err := store(ctx, g, func(_ *gate.Entry, add verdict.Add) error { return plan.memory.RecordExtra(add, round, extra) }); err != nil {
 		return &gate.Unrecorded{Result: raised, Err: err}
 	}
-	return fmt.Errorf("kept %s raised before that; git twoengines show lists what stands", display.Count(len(records), "blocking finding"))
-}
-
-func findingRecord(f record.Finding, tree string) record.Record {
-	return record.Record{Kind: record.KindFinding, Result: record.Result(f.Severity), Finding: &f, Tree: tree}
+	return fmt.Errorf("kept %s raised before that; git twoengines show lists what stands", display.Count(len(raised), "blocking finding"))
 }

@@ -24,6 +24,7 @@ type reviewRequest struct {
 	promptFile string
 	reviewers  []review.Reviewer
 	sandbox    string
+	open       []string // the ids of the open findings that the prompts show
 
 	rules                    record.Digest
 	nothingToRead            bool     // the policy excludes every file, so no engine is asked
@@ -36,7 +37,7 @@ func ask(ctx context.Context, g *gate.Gate, q reviewRequest, dir string) (review
 	if err != nil {
 		return review.Result{}, 0, err
 	}
-	request := review.Request{Prompts: prompts, Reviewers: q.reviewers, Dir: dir}
+	request := review.Request{Prompts: prompts, Reviewers: q.reviewers, Open: q.open, Dir: dir}
 	least, most := review.Calls(request)
 	calls := display.Count(least, "call")
 	if most > least {

@@ -20,6 +20,8 @@ type Result struct {
 	Scope   string        `json:"scope"`
 	Commit  string        `json:"commit,omitempty"`
 	Base    string        `json:"base,omitempty"`
+	// Hearing means that the engines were asked only about the builder's replies.
+	Hearing bool `json:"hearing,omitempty"`
 	verdict.Round
 	Details record.Review `json:"review"`
 	// ReportFile is where an advisory review's report is kept.
@@ -28,8 +30,19 @@ type Result struct {
 	Shortfall *verdict.Problem `json:"shortfall,omitempty"`
 }
 
-// Review has the range reviewed, all of it, and records the verdict.
+// Review has the range reviewed, all of it, and records the verdict. If the builder
+// has replied to a finding, that is heard first, and may leave nothing else to ask.
 func Review(ctx context.Context, g *gate.Gate, opts Options) (Result, error) {
+	heard, err := Hear(ctx, g, opts)
+	if err != nil {
+		return Result{}, err
+	}
+	if heard != nil {
+		d, err := verdict.Decide(g.History(), g.Question())
+		if err != nil || !d.WantsReview() {
+			return *heard, err
+		}
+	}
 	c, err := WithdrawAccept(ctx, g, opts)
 	if err != nil {
 		return Result{}, err
@@ -90,7 +103,7 @@ func Run(ctx context.Context, g *gate.Gate, plan *Plan) (Result, error) {
 		return Result{}, errors.Join(err, askErr)
 	}
 	if askErr != nil {
-		return Result{}, errors.Join(askErr, recordUnfinished(ctx, g, plan, result))
+		return Result{}, errors.Join(askErr, recordUnfinished(ctx, g, plan, result, took))
 	}
 	summary, err := recordReview(ctx, g, plan, result, took)
 	if err != nil {

@@ -2,58 +2,73 @@ package reviewing
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/runner/prompt"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/record"
 )
 
-// remember gathers what the branch's earlier rounds left standing.
-func remember(ctx context.Context, g *gate.Gate, c *verdict.Case) (verdict.Memory, error) {
-	former, err := g.PreviousTips(ctx)
+// Remember gathers the earlier rounds of the commit's work, and what they left standing.
+func Remember(ctx context.Context, g *gate.Gate, c *verdict.Case) (verdict.Memory, error) {
+	previous, err := g.PreviousTips(ctx)
 	if err != nil {
 		return verdict.Memory{}, err
 	}
-	memory := c.Remember(former)
-	return memory, g.History().Err()
+	sinceReset := sync.OnceValue(func() (commits []string) {
+		commits, err = g.Repo().TipsSinceReset(ctx, g.Ref())
+		return commits
+	})
+	memory := verdict.Remember(c, verdict.Clues{
+		PreviousTips: previous,
+		ResetSince:   func(commit string) bool { return !slices.Contains(sinceReset(), commit) },
+		Adds:         func(f record.Finding) bool { return hasLine(g, c.Commit, f) && !hasLine(g, c.MergeBase(), f) },
+	})
+	return memory, errors.Join(err, g.History().Err())
 }
 
-// abandoned spots a waived finding on work that the branch has dropped.
-// Restating it would publish words about that work. A read that fails counts
-// as dropped, which at worst asks the person for the waiver again.
-func abandoned(ctx context.Context, g *gate.Gate, c *verdict.Case, f verdict.Standing) bool {
-	if f.Open() || f.Pinned || slices.ContainsFunc(c.Commits, func(commit verdict.Commit) bool { return commit.ID == f.Commit }) {
+// hasLine reports whether a commit has the line that the finding points at. A model
+// may name any path; one that cannot be read has no lines.
+func hasLine(g *gate.Gate, commit string, f record.Finding) bool {
+	if commit == "" || f.Anchor == "" {
 		return false
 	}
-	rewritten := slices.Contains(g.History().Changed(f.Commit, c.Commit), f.File)
-	if rewritten && !slices.Contains(g.History().Changed(c.MergeBase(), c.Commit), f.File) {
-		return true
-	}
-	// After a reset the branch may hold a squash of that work, or other work altogether.
-	if reset, err := g.Repo().ResetSince(ctx, g.Ref(), f.Commit); err == nil && !reset {
-		return false
-	}
-	before, then, now := linesOf(g, c.MergeBase(), f.File), linesOf(g, f.Commit, f.File), linesOf(g, c.Commit, f.File)
-	added, kept := 0, 0
-	for line := range then {
-		if !before[line] {
-			if added++; now[line] {
-				kept++
-			}
+	data, _, _ := g.Repo().ReadFile(commit, f.File)
+	for line := range strings.Lines(string(data)) {
+		if verdict.Anchor([]byte(line), 1) == f.Anchor {
+			return true
 		}
 	}
-	return 2*kept <= added
+	return false
 }
 
-func linesOf(g *gate.Gate, commit, file string) map[string]bool {
-	lines := map[string]bool{}
-	if commit == "" {
-		return lines
+// earlierOf sorts findings for a prompt.
+func earlierOf(findings []verdict.Standing) prompt.Earlier {
+	var e prompt.Earlier
+	for _, f := range findings {
+		switch {
+		case f.Waiver != nil:
+			e.Waived = append(e.Waived, f.Finding)
+		case f.Withdrawn:
+			e.Withdrawn = append(e.Withdrawn, f.Finding)
+		default:
+			e.Open = append(e.Open, f.Finding)
+		}
+		if f.Reply != nil {
+			e.Replies = append(e.Replies, *f.Reply.Reply)
+		}
 	}
-	data, _, _ := g.Repo().ReadFile(commit, file)
-	for line := range strings.Lines(string(data)) {
-		lines[strings.TrimSpace(line)] = true
+	return e
+}
+
+func openKeys(findings []verdict.Standing) []string {
+	var keys []string
+	for _, f := range verdict.OpenOnly(findings) {
+		keys = append(keys, f.Key)
 	}
-	return lines
+	return keys
 }

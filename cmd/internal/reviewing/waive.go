@@ -36,8 +36,8 @@ func asReviewed(g *gate.Gate) *gate.Gate {
 	return g
 }
 
-// waiving is the case to waive in, and what its rounds left standing.
-func waiving(ctx context.Context, g *gate.Gate) (*verdict.Case, verdict.Memory, error) {
+// standingOn returns the case, and what its rounds left standing.
+func standingOn(ctx context.Context, g *gate.Gate) (*verdict.Case, verdict.Memory, error) {
 	c, err := g.Case()
 	if err != nil {
 		return nil, verdict.Memory{}, err
@@ -45,13 +45,13 @@ func waiving(ctx context.Context, g *gate.Gate) (*verdict.Case, verdict.Memory, 
 	if problem := c.RangeProblem(); problem != nil {
 		return nil, verdict.Memory{}, problem
 	}
-	memory, err := remember(ctx, g, c)
+	memory, err := Remember(ctx, g, c)
 	return c, memory, err
 }
 
 // OpenFindings lists what blocks the commit or waits for its next review.
 func OpenFindings(ctx context.Context, g *gate.Gate) ([]verdict.Standing, error) {
-	_, memory, err := waiving(ctx, asReviewed(g))
+	_, memory, err := standingOn(ctx, asReviewed(g))
 	return verdict.OpenOnly(memory.Findings), err
 }
 
@@ -75,7 +75,7 @@ func Waive(ctx context.Context, g *gate.Gate, req WaiveRequest) ([]record.Record
 		return nil, hint.Errorf("the reason is longer than %d bytes", maxText).Next("Shorten it")
 	}
 	g = asReviewed(g)
-	c, memory, err := waiving(ctx, g)
+	c, memory, err := standingOn(ctx, g)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func Waive(ctx context.Context, g *gate.Gate, req WaiveRequest) ([]record.Record
 	}
 	subjects := slices.Clone(req.Of)
 	for _, finding := range memory.Findings {
-		if req.All && finding.Open() != req.Revoke {
+		if req.All && !finding.Withdrawn && finding.Open() != req.Revoke {
 			subjects = append(subjects, finding.Key)
 		}
 	}
@@ -94,6 +94,7 @@ func Waive(ctx context.Context, g *gate.Gate, req WaiveRequest) ([]record.Record
 			Next("git twoengines check says what it lacks")
 	}
 	var records []record.Record
+	var findings []record.Finding
 	for _, of := range settings.Set(subjects) {
 		r := record.Record{Kind: record.KindWaiver, Result: record.Waived, Waiver: &record.Waiver{Of: of, Reason: req.Reason, Who: who}}
 		if of == record.WaiveReview {
@@ -101,9 +102,14 @@ func Waive(ctx context.Context, g *gate.Gate, req WaiveRequest) ([]record.Record
 		} else if of != record.WaivePolicy {
 			r.Tree = c.Head.Tree
 		}
+		for _, finding := range memory.Findings {
+			if finding.Key == of {
+				r.WordsFrom, findings = finding.WordsFrom(c.Commit), append(findings, finding.Finding)
+			}
+		}
 		if !req.Revoke {
 			err = refuseWaiver(of, subjects, memory.Findings)
-		} else if r.Result, r.Replaces = record.Revoked, c.Revocable(memory, of); len(r.Replaces) == 0 {
+		} else if r.Result, r.Replaces = record.Revoked, memory.Revocable(of); len(r.Replaces) == 0 {
 			err = hint.Errorf("no waiver of %q stands on this commit", of).
 				Next("git twoengines show lists its waivers")
 		}
@@ -117,7 +123,12 @@ func Waive(ctx context.Context, g *gate.Gate, req WaiveRequest) ([]record.Record
 			return nil, err
 		}
 	}
-	return g.Recorder().Record(ctx, records...)
+	links := verdict.LinkTo(findings...)
+	stored, err := g.Recorder().Record(ctx, append(links, records...)...)
+	if err != nil {
+		return nil, err
+	}
+	return stored[len(links):], nil
 }
 
 func refuseWaiver(of string, together []string, findings []verdict.Standing) error {

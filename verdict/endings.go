@@ -1,0 +1,77 @@
+package verdict
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/git-twoengines/verdict/record"
+)
+
+// WorkHistory is all the rounds of some work, how each finding ended, and what it all cost.
+type WorkHistory struct {
+	Rounds   []PastRound    `json:"rounds"`
+	Findings []Ending       `json:"findings"`
+	Costs    []record.Usage `json:"costs"` // by engine
+}
+
+// HistoryOf tells the history of the work that a decision is about. The decision has the last word on each finding.
+func HistoryOf(h History, d Decision) WorkHistory {
+	rounds := Rounds(h, append(CommitIDs(d.Covers), d.Commit)...)
+	costs := []record.Usage{}
+	for _, round := range rounds {
+		costs = AddCost(costs, round)
+	}
+	return WorkHistory{Rounds: orEmpty(rounds), Findings: endings(rounds, slices.Concat(d.Findings, d.Withdrawn)), Costs: costs}
+}
+
+// Ending is a finding over all the rounds of its work.
+type Ending struct {
+	record.RoundFinding        // with its last status
+	Raised              string `json:"raised_in"` // the id of the round that first raised it; with Key, this tells it from all others
+	Round               int    `json:"round"`     // that round's number
+}
+
+// endings says how each finding of the rounds ended, in the order in which they were raised.
+func endings(rounds []PastRound, standing []Standing) []Ending {
+	endings := []Ending{}
+	at := map[string]int{}
+	for _, round := range rounds {
+		for _, f := range round.Findings {
+			i, known := at[f.Key]
+			switch {
+			case known && (endings[i].Status != record.FindingFixed || f.Status == record.FindingFixed):
+				endings[i].Status, endings[i].Title = f.Status, cmp.Or(endings[i].Title, f.Title)
+			case f.Severity != "":
+				at[f.Key], endings = len(endings), append(endings, Ending{f, round.ID, round.Number})
+			}
+		}
+	}
+	for _, s := range standing {
+		i, known := at[s.Key]
+		if known {
+			endings[i].Status = s.Status()
+		}
+	}
+	return endings
+}
+
+// Status says in a word where the finding stands.
+func (s Standing) Status() record.FindingStatus {
+	switch {
+	case s.Waiver != nil:
+		return record.FindingWaived
+	case s.Withdrawn:
+		return record.FindingWithdrawn
+	}
+	return record.FindingOpen
+}
+
+// AddCost adds what a round spent to the totals, which are in the order of their engines.
+func AddCost(totals []record.Usage, round PastRound) []record.Usage {
+	for _, spent := range round.Usage {
+		spent.Model = ""
+		totals = record.AddUsage(totals, spent)
+	}
+	slices.SortFunc(totals, func(a, b record.Usage) int { return cmp.Compare(a.Engine, b.Engine) })
+	return totals
+}

@@ -1,0 +1,242 @@
+package verdict_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/answer"
+	"example.com/git-twoengines/verdict/record"
+)
+
+// flag is what the rules say of one finding, worked out from the files' versions alone.
+type flag struct {
+	file    int     // -1 if it names none
+	raised  []edits // the work each time it was raised, the last at the end
+	open    bool
+	settled bool // waived or withdrawn
+	replied bool
+}
+
+func (f *flag) sameFile(a, b edits) bool {
+	return f.file < 0 && a == b || f.file >= 0 && a[f.file] == b[f.file]
+}
+
+// story plays a builder, a reviewer and a person, and holds what happens against the rules.
+type story struct {
+	*clone
+	flags    map[string]*flag // by title
+	pushed   map[string]bool
+	reviewed []string // the commits of the branch at its last round
+	lastWork edits
+	calls    int
+}
+
+func (s *story) change(amend bool, edit func(*snapshot)) {
+	next := s.now()
+	if !amend || next.onMain {
+		next.parent = s.head
+	}
+	next.onMain, next.root = false, false
+	edit(&next)
+	if next.own != (edits{}) { // work that changes nothing has nothing to follow
+		s.move(s.commit(next))
+	}
+}
+
+func (s *story) edit(t *rapid.T) {
+	s.change(rapid.Bool().Draw(t, "amend"), func(next *snapshot) {
+		next.own[rapid.IntRange(0, 2).Draw(t, "file")] = rapid.IntRange(0, 3).Draw(t, "version")
+	})
+}
+
+func (s *story) blankLine(t *rapid.T) {
+	s.change(rapid.Bool().Draw(t, "amend"), func(next *snapshot) { next.blank[rapid.IntRange(0, 2).Draw(t, "file")]++ })
+}
+
+func (s *story) reword(*rapid.T) { s.change(true, func(next *snapshot) { next.message += "!" }) }
+
+func (s *story) squash(*rapid.T) {
+	base := s.Range(s.main, s.head).Bases[0]
+	s.change(true, func(next *snapshot) { next.parent = base })
+}
+
+func (s *story) rebase(t *rapid.T) {
+	next := s.commits[s.main]
+	next.parent, next.root = s.main, false
+	next.top[rapid.IntRange(0, 2).Draw(t, "file")]++
+	s.main = s.commit(next)
+	s.move(s.replay())
+}
+
+// cherryPick and freshClone lose the reflog, so only content can lead to the last round.
+func (s *story) cherryPick(t *rapid.T) {
+	if s.now().own != s.lastWork {
+		t.Skip()
+	}
+	s.reflog = nil
+	s.move(s.replay())
+}
+
+func (s *story) freshClone(t *rapid.T) {
+	if s.now().own != s.lastWork {
+		t.Skip()
+	}
+	for _, id := range append(s.branch(), s.reviewed...) {
+		s.pushed[id] = true
+	}
+	for _, records := range s.lines {
+		for _, r := range records { // what is said of a finding between rounds is pushed too
+			s.pushed[r.Commit] = s.pushed[r.Commit] || r.Waiver != nil || r.Reply != nil
+		}
+	}
+	s.keepOnly(s.pushed)
+	// Of content that was never pushed, and is gone, the clone knows nothing.
+	for _, f := range s.flags {
+		f.raised = f.raised[len(f.raised)-1:]
+		if !f.open {
+			f.settled = true
+		}
+	}
+}
+
+func (s *story) pick(t *rapid.T) verdict.Standing {
+	open := verdict.OpenOnly(s.remember().Findings)
+	if len(open) == 0 {
+		t.Skip()
+	}
+	return rapid.SampledFrom(open).Draw(t, "finding")
+}
+
+func (s *story) waive(t *rapid.T) {
+	f := s.pick(t)
+	waiver := record.Record{Kind: record.KindWaiver, Result: record.Waived, Waiver: &record.Waiver{Of: f.Key}}
+	_ = verdict.Add(s.add).All(append(verdict.LinkTo(f.Finding), waiver))
+	s.flags[f.Title].open, s.flags[f.Title].settled = false, true
+}
+
+func (s *story) reply(t *rapid.T) {
+	f := s.pick(t)
+	if f.Upheld {
+		t.Skip()
+	}
+	_ = verdict.Add(s.add).All(f.NewReply(s.head, "it is fine"))
+	s.flags[f.Title].replied = true
+}
+
+func (s *story) review(t *rapid.T) {
+	memory, now := s.remember(), s.now().own
+	said := verdict.Said{Engines: []string{rapid.SampledFrom([]string{"codex", "codex", "third"}).Draw(t, "engine")}}
+	said.Hearing = slices.ContainsFunc(memory.Findings, verdict.Standing.NeedsHearing) && rapid.Bool().Draw(t, "hearing")
+	for title, f := range s.flags {
+		if f.open && !slices.ContainsFunc(verdict.OpenOnly(memory.Findings), func(m verdict.Standing) bool { return m.Title == title }) {
+			t.Fatalf("%s is open, and the review is not shown it", title)
+		}
+	}
+	for _, f := range verdict.OpenOnly(memory.Findings) {
+		status := rapid.SampledFrom([]answer.Status{"", "", answer.Open, answer.Fixed, answer.Withdrawn}).Draw(t, "says")
+		said.Earlier = append(said.Earlier, answer.Earlier{ID: f.Key, Status: status, Engine: said.Engines[0]})
+	}
+	if !said.Hearing && rapid.Bool().Draw(t, "raises") {
+		title, file := fmt.Sprint("fault ", len(s.flags)), rapid.IntRange(-1, 2).Draw(t, "file")
+		s.flags[title] = &flag{file: file}
+		raised := record.Finding{Severity: record.Blocker, Blocks: true, Title: title, RaisedBy: said.Engines}
+		if file >= 0 {
+			raised.File = fileNames[file]
+		}
+		said.Raised = append(said.Raised, raised)
+	}
+
+	round := verdict.Settle(memory, said)
+	for _, o := range round.Findings {
+		s.judge(t, o, said, now)
+	}
+	usage := []record.Usage{{Engine: said.Engines[0], Calls: 1}}
+	s.calls, s.reviewed, s.lastWork = s.calls+1, s.branch(), now
+	if said.Hearing {
+		_ = memory.RecordExtra(s.add, round, record.Round{Outcome: record.RoundHearing, Engines: said.Engines, Usage: usage})
+		s.lastWork = edits{} // a hearing restates only what it heard
+		return
+	}
+	r := record.Record{Kind: record.KindReview, Result: record.Accept, Base: s.Range(s.main, s.head).Bases[0]}
+	r.Review = &record.Review{Engines: said.Engines, Round: round.Number, Usage: usage}
+	if round.Blocking() > 0 {
+		r.Result = record.ChangesRequired
+	}
+	_ = memory.RecordReview(s.add, round, r)
+	d := s.decide()
+	if got := d.Has(verdict.OpenFindings, verdict.NoReview, verdict.NotCovered); got != (round.Blocking() > 0) {
+		t.Fatalf("the round leaves %d blocking, and the decision has %+v", round.Blocking(), verdict.OpenOnly(d.Findings))
+	}
+	calls := 0
+	for _, cost := range verdict.HistoryOf(s.clone, d).Costs {
+		calls += cost.Calls
+	}
+	if calls != s.calls {
+		t.Fatalf("the history has %d of %d calls", calls, s.calls)
+	}
+}
+
+// judge allows only the four ways in which a finding ends, and demands them where they apply.
+func (s *story) judge(t *rapid.T, o verdict.Outcome, said verdict.Said, now edits) {
+	f := s.flags[o.Title]
+	var status answer.Status
+	for _, e := range said.Earlier {
+		if e.ID == o.Key {
+			status = e.Status
+		}
+	}
+	unchanged := slices.Contains(f.raised, now)
+	sameFile := slices.ContainsFunc(f.raised, func(then edits) bool { return f.sameFile(then, now) })
+	switch {
+	case o.Status == verdict.Fixed && (unchanged || status == answer.Open || sameFile && status != answer.Fixed) && !f.settled:
+		t.Fatalf("%s, raised on %v, is fixed on %v when the review says %q", o.Title, f.raised, now, status)
+	case o.Status == verdict.Withdrawn && f.open && (!f.replied || status != answer.Withdrawn || said.Engines[0] != o.RaisedBy[0]):
+		t.Fatalf("%s is withdrawn when %s says %q", o.Title, said.Engines, status)
+	case o.Status == verdict.Waived && !f.settled:
+		t.Fatalf("nobody waived %s", o.Title)
+	case o.Status == verdict.StillOpen && !said.Hearing && !sameFile && status == "" && !o.Earlier.Pinned && o.Earlier.Since != verdict.OtherFiles:
+		t.Fatalf("%s, raised on %v, stays open on %v", o.Title, f.raised, now)
+	}
+	f.open = o.Status == verdict.New || o.Status == verdict.StillOpen
+	f.settled = o.Status == verdict.Withdrawn || o.Status == verdict.Waived
+	if f.open && !o.Unanswered {
+		f.raised = append(f.raised, now)
+	}
+}
+
+// check holds after every step.
+func (s *story) check(t *rapid.T) {
+	d, now := s.decide(), s.now().own
+	for title, f := range s.flags {
+		blocks := slices.ContainsFunc(d.Findings, func(got verdict.Standing) bool { return got.Title == title && got.Open() && got.Pinned })
+		if !f.settled && slices.Contains(f.raised, now) && !blocks {
+			t.Fatalf("%s was raised on %v, and does not block it: %+v", title, now, d.Findings)
+		}
+	}
+
+	// Other work in the same files, on a branch of its own.
+	other := s.commits[s.main]
+	other.parent, other.onMain, other.root, other.own = s.main, false, false, edits{7, 8, 9}
+	unrelated := *s.clone
+	unrelated.head, unrelated.reflog = s.commit(other), nil
+	if memory := unrelated.remember(); len(memory.Findings)+len(memory.Rounds) > 0 {
+		t.Fatalf("unrelated work has %+v and %+v", memory.Findings, memory.Rounds)
+	}
+}
+
+// Rule 8.
+func TestFindingsFollowTheWork(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := &story{clone: newClone(t), flags: map[string]*flag{}, pushed: map[string]bool{}}
+		s.change(false, func(next *snapshot) { next.own[0] = 1 })
+		t.Repeat(map[string]func(*rapid.T){
+			"": s.check, "edit": s.edit, "blank line": s.blankLine, "reword": s.reword, "squash": s.squash,
+			"rebase": s.rebase, "cherry-pick": s.cherryPick, "fresh clone": s.freshClone,
+			"review": s.review, "review again": s.review, "reply": s.reply, "waive": s.waive,
+		})
+	})
+}

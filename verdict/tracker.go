@@ -1,0 +1,171 @@
+package verdict
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/verdict/work"
+)
+
+// tracker gathers the records that say where a case's findings stand.
+type tracker struct {
+	c    *Case
+	work func() work.Work // read only when a finding needs it
+
+	raised   []raised // children before parents, then those outside the range
+	byHolder map[string][]raised
+	about    map[string][]record.Record // waivers, replies and rulings, by the finding's key
+	fixers   map[string][]Commit        // by key, the commits whose reviews say that it is fixed
+	seen     map[string]bool            // ids of the records in about
+}
+
+// followsWork reports whether the case has a range that has yet to land. History is judged by the records on
+// its own commits, whose reviews restated all that they were told, so an audit reads no files.
+func (c *Case) followsWork() bool { return !c.past && !c.Landed() }
+
+func trackerOf(c *Case) *tracker {
+	if c.tracked == nil {
+		c.tracked = newTracker(c)
+	}
+	return c.tracked
+}
+
+func newTracker(c *Case) *tracker {
+	t := &tracker{
+		c: c, byHolder: map[string][]raised{}, about: map[string][]record.Record{},
+		fixers: map[string][]Commit{}, seen: map[string]bool{},
+	}
+	t.work = sync.OnceValue(func() work.Work {
+		if !c.followsWork() {
+			return work.Work{}
+		}
+		return c.history.Work(c.MergeBase(), c.Commit)
+	})
+	for _, holder := range c.holders() {
+		if len(c.notes[holder.ID].Records)+len(c.notes[holder.Tree].Records) == 0 {
+			continue
+		}
+		stored := slices.Concat(c.records(holder.ID, record.KindFinding), c.records(holder.Tree, record.KindFinding))
+		t.byHolder[holder.ID] = blocking(holder, stored, c.records(holder.ID, record.KindReview))
+		t.raised = append(t.raised, t.byHolder[holder.ID]...)
+		t.learn(c.notes[holder.ID], anyRecord)
+		t.learn(c.notes[holder.Tree], anyRecord)
+		for _, review := range only(c.standingReviews(holder.ID), func(r record.Record) bool { return len(r.Review.Fixed) > 0 }) {
+			if t.counts(review) {
+				for _, key := range review.Review.Fixed {
+					t.fixers[key] = append(t.fixers[key], holder)
+				}
+			}
+		}
+	}
+	t.followContent()
+	t.followFindings(t.raised)
+	return t
+}
+
+func anyRecord(record.Record) bool { return true }
+
+func (t *tracker) counts(review record.Record) bool {
+	return len(t.c.allowedEngines(review)) > 0 && t.c.trusted(review)
+}
+
+// blocking lists the blocking findings among those stored on a commit, newest
+// first, with a stand-in for each one that a review names and the note lacks.
+func blocking(holder Commit, stored, reviews []record.Record) []raised {
+	slices.SortFunc(stored, func(a, b record.Record) int { return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(a.ID, b.ID)) })
+	var findings []raised
+	blocks := map[string]bool{}
+	for _, r := range stored {
+		blocks[r.ID] = r.Finding.Blocks
+		if r.Finding.Blocks {
+			findings = append(findings, raised{r, holder.ID})
+		}
+	}
+	for _, review := range reviews {
+		explained := review.Result != record.ChangesRequired
+		for _, id := range review.Review.Findings {
+			blocking, present := blocks[id]
+			if !present {
+				findings = append(findings, lost(id, review, holder))
+			}
+			explained = explained || blocking || !present
+		}
+		if !explained {
+			findings = append(findings, lost(review.ID, review, holder))
+		}
+	}
+	return findings
+}
+
+func lost(id string, review record.Record, holder Commit) raised {
+	return raised{holder: holder.ID, Record: record.Record{Commit: holder.ID, Tree: cmp.Or(holder.Tree, review.Tree), Finding: &record.Finding{
+		Key: id[:min(len(id), keyLength)], Severity: record.Blocker, Blocks: true, RaisedBy: review.Review.Engines,
+		Title:    "a finding of this review is missing from the notes",
+		Scenario: "Its line was deleted or damaged. git twoengines sync brings it back if a remote has it.",
+	}}}
+}
+
+// learn takes in those waivers, replies and rulings of a note that wanted picks.
+func (t *tracker) learn(note record.Note, wanted func(record.Record) bool) {
+	for _, kind := range []record.Kind{record.KindWaiver, record.KindReply, record.KindRuling} {
+		for _, r := range t.c.recordsIn(note, kind) {
+			if !t.seen[r.ID] && wanted(r) {
+				t.seen[r.ID] = true
+				t.about[r.About()] = append(t.about[r.About()], r)
+			}
+		}
+	}
+}
+
+// followContent adds the findings that other commits got on content that this range brings.
+// It reads no file unless one of the changed paths has had a finding.
+func (t *tracker) followContent() {
+	c := t.c
+	if !c.followsWork() {
+		return
+	}
+	var paths []string
+	for _, path := range c.history.Changed(c.MergeBase(), c.Commit) {
+		paths = append(paths, work.Untouched(path).Path)
+	}
+	if len(filedUnder(c, paths)) == 0 {
+		return
+	}
+	keys := t.work().Keys()
+	brought := setOf(keys)
+	commits, notes := t.outside(keys)
+	for _, commit := range commits {
+		for _, r := range c.recordsIn(notes[commit], record.KindFinding) {
+			found := raised{r, commit}
+			if r.Finding.Blocks && slices.ContainsFunc(contentKeys(*r.Finding), brought.has) && t.since(found) != ItsFile {
+				t.raised = append(t.raised, found)
+			}
+		}
+	}
+}
+
+// followFindings adds what was decided about the findings on other commits with their content.
+// That other files fixed one is left out: this range need not have those files.
+func (t *tracker) followFindings(findings []raised) {
+	followed := set{}
+	for _, r := range findings {
+		if followed[r.Finding.Key+r.Finding.Work] {
+			continue
+		}
+		followed[r.Finding.Key+r.Finding.Work] = true
+		commits, notes := t.outside(contentKeys(*r.Finding))
+		for _, commit := range commits {
+			t.learn(notes[commit], func(about record.Record) bool {
+				return about.About() == r.Finding.Key && (about.Result != record.Fixed || t.c.past)
+			})
+		}
+	}
+}
+
+// outside returns the commits outside the range to which the keys link findings, and their notes.
+func (t *tracker) outside(keys []string) ([]string, map[string]record.Note) {
+	commits := linkedCommits(t.c, linksUnder(t.c, record.ToFindings, keys))
+	return commits, t.c.history.Notes(commits...)
+}
