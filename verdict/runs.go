@@ -39,7 +39,8 @@ func (j Job) String() string {
 // Checks lists the checks that the policy asks of this range.
 func (c *Case) Checks() []policy.Check {
 	var checks []policy.Check
-	if builtIn, on := c.Policy.Commits.Check(); on {
+	builtIn, on := c.Policy.Commits.Check()
+	if on {
 		checks = append(checks, builtIn)
 	}
 	for _, check := range c.Policy.Checks {
@@ -131,12 +132,14 @@ func (c Runs) Passed(job Job) (*record.Record, *Problem) {
 	} else if !c.Policy.NamesTests() {
 		next = advice.NameTest
 	}
-	if failure := c.failure(job); failure != nil {
+	failure := c.failure(job)
+	if failure != nil {
 		return nil, c.failed(job, *failure, next)
 	}
 	runs := c.standingRuns(job)
 	conforming := only(runs, func(r record.Record) bool { return c.departure(r) == "" })
-	if pass := latest(only(conforming, c.trusted)); pass != nil {
+	pass := latest(only(conforming, c.trusted))
+	if pass != nil {
 		return pass, nil
 	}
 	switch {
@@ -161,7 +164,8 @@ func (c Runs) failed(job Job, failure record.Record, next advice.Action) *Proble
 	if job.Kind == record.KindCheck {
 		code = CheckFailed
 	}
-	p := c.problem(code, next.Fixing(), "%s failed for %s (%s)", job, failure.By, cmp.Or(run.Why, fmt.Sprintf("exit %d", run.Exit)))
+	why := cmp.Or(run.Why, fmt.Sprintf("exit %d", run.Exit))
+	p := c.problem(code, next.Fixing(), "%s failed for %s (%s)", job, failure.By, why)
 	switch {
 	case c.Corrected(job):
 		p.Next = advice.Textf("%s\n%s", p.Next, advice.UseCorrectedPolicy.On(c.Subject))

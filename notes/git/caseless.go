@@ -32,7 +32,8 @@ func (c CaselessTree) Find(name string) []Entry {
 	key := searchKey(name)
 	var found []Entry
 	for i, _ := slices.BinarySearch(c.keys, key); i < len(c.keys) && c.keys[i] == key; i++ {
-		if entry := c.tree.entry(c.tree.entries[i]); strings.EqualFold(entry.Name, name) {
+		entry := c.tree.entry(c.tree.entries[i])
+		if strings.EqualFold(entry.Name, name) {
 			found = append(found, entry)
 		}
 	}

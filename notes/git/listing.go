@@ -72,7 +72,9 @@ type Listing struct {
 // List starts a listing. Call Close when done.
 func (r *Repo) List(ctx context.Context, s Selection) (*Listing, error) {
 	output, err := r.startStream(ctx, call{
-		args:  []string{"rev-list", "--topo-order", "--no-commit-header", "--encoding=UTF-8", "--format=%H %T %P%x09%s", "--stdin"},
+		args: []string{
+			"rev-list", "--topo-order", "--no-commit-header", "--encoding=UTF-8", "--format=%H %T %P%x09%s", "--stdin",
+		},
 		env:   []string{"GIT_FLUSH=0"}, // else git makes a write for every commit
 		stdin: s.input(),
 	})
@@ -83,7 +85,8 @@ func (r *Repo) List(ctx context.Context, s Selection) (*Listing, error) {
 }
 
 func (l *Listing) wait() error {
-	if end := l.output.wait(); end.Err != nil {
+	end := l.output.wait()
+	if end.Err != nil {
 		return end
 	}
 	return nil

@@ -58,7 +58,8 @@ func (i index) readModules(ctx context.Context) (map[string]Gitlink, error) {
 	}
 	for key, value := range settings {
 		if section, ok := strings.CutSuffix(key, ".path"); ok {
-			modules[path.Clean(value)] = Gitlink{HasURL: settings[section+".url"] != "", Optional: settings[section+".update"] == "none"}
+			url, update := settings[section+".url"], settings[section+".update"]
+			modules[path.Clean(value)] = Gitlink{HasURL: url != "", Optional: update == "none"}
 		}
 	}
 	return modules, err
@@ -78,7 +79,9 @@ func (in Inspection) Tracked() iter.Seq[string] {
 // Ignored lists what an ignore pattern matches in the work tree. A folder ends with a slash and is not opened.
 func (r *Repo) Ignored(ctx context.Context) ([]string, error) {
 	out, err := r.run(ctx, call{
-		args:   []string{"status", "--porcelain", "-z", "--ignored=matching", "--untracked-files=all", "--ignore-submodules=all"},
+		args: []string{
+			"status", "--porcelain", "-z", "--ignored=matching", "--untracked-files=all", "--ignore-submodules=all",
+		},
 		config: []string{"core.fsmonitor=false"}, env: []string{"GIT_OPTIONAL_LOCKS=0"}, mode: proc.Brief,
 	})
 	var ignored []string

@@ -91,7 +91,8 @@ func (s site) scan(ctx context.Context, overrides []string) scanResult {
 // Inspect looks for anything by which the work tree may differ from HEAD.
 func (r *Repo) Inspect(ctx context.Context) (Inspection, error) {
 	overrides := r.fileSystemOverrides()
-	result, scanned := scanResult{}, false
+	var result scanResult
+	scanned := false
 	if r.early != nil {
 		result, scanned = <-r.early
 	}
@@ -143,7 +144,10 @@ func (in *Inspection) add(ctx context.Context, root, prefix string, result scanR
 			if err := in.add(ctx, dir, path.Join(prefix, entry.name), inner, overrides); err != nil {
 				return err
 			}
-		} else if files, _ := os.ReadDir(dir); len(files) > 0 {
+			continue
+		}
+		files, _ := os.ReadDir(dir)
+		if len(files) > 0 {
 			note(StrayFiles, entry.name)
 		}
 	}
@@ -154,10 +158,12 @@ func (in *Inspection) add(ctx context.Context, root, prefix string, result scanR
 // the file system does not need them, as they then only hide changes.
 func (r *Repo) fileSystemOverrides() []string {
 	var overrides []string
-	if trusted, _ := r.Config.Bool("core.filemode", true); !trusted && r.keepsExecutableBit() {
+	trustsMode, _ := r.Config.Bool("core.filemode", true)
+	if !trustsMode && r.keepsExecutableBit() {
 		overrides = append(overrides, "core.fileMode=true")
 	}
-	if ignores, _ := r.Config.Bool("core.ignorecase", false); ignores {
+	ignoresCase, _ := r.Config.Bool("core.ignorecase", false)
+	if ignoresCase {
 		if _, err := os.Lstat(filepath.Join(r.Root, ".GIT")); errors.Is(err, fs.ErrNotExist) {
 			overrides = append(overrides, "core.ignoreCase=false")
 		}

@@ -91,7 +91,8 @@ func (t *Tree) holds(dir, patterns string) bool {
 	return false
 }
 
-// looksGenerated reports whether a file is binary, is minified, has a source map or says in its name or text that a tool wrote it.
+// looksGenerated reports whether a file is binary, is minified, has a source map,
+// or says in its name or text that a tool wrote it.
 func (t *Tree) looksGenerated(name string) bool {
 	const headSize = 2048
 	if slices.ContainsFunc(wordsOf(path.Base(name)), func(word string) bool { return listed(generatedWords, word) }) {

@@ -38,8 +38,10 @@ var (
 		return regexp.MustCompile(`^(?i:build|chore|ci|docs|feat|fix|perf|refactor|revert|style|test)(\([^()]+\))?!?: \S`)
 	})
 	aiMarker = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?im)^[ \t]*(co-authored-by|assisted-by):.*(noreply@(anthropic|openai)\.com|copilot|cursoragent|gemini-)` +
-			`.*$|^\W*generated (with|by) \W*(claude|codex|chatgpt|openai|(github )?copilot|cursor|gemini|ai)\b.*$|^\x{1F916}.*$`)
+		return regexp.MustCompile(`(?im)^[ \t]*(co-authored-by|assisted-by):` +
+			`.*(noreply@(anthropic|openai)\.com|copilot|cursoragent|gemini-).*$` +
+			`|^\W*generated (with|by) \W*(claude|codex|chatgpt|openai|(github )?copilot|cursor|gemini|ai)\b.*$` +
+			`|^\x{1F916}.*$`)
 	})
 )
 
@@ -47,10 +49,13 @@ var (
 // Git writes the subject of a merge, so that is not judged.
 func (c Commits) MessageFaults(message string, merge bool) []string {
 	var faults []string
-	if subject, _, _ := strings.Cut(message, "\n"); c.Conventional && !merge && !conventionalSubject().MatchString(subject) {
-		faults = append(faults, fmt.Sprintf("the subject %q is not a Conventional Commit such as \"fix(parser): skip blank lines\"", subject))
+	subject, _, _ := strings.Cut(message, "\n")
+	if c.Conventional && !merge && !conventionalSubject().MatchString(subject) {
+		faults = append(faults,
+			fmt.Sprintf("the subject %q is not a Conventional Commit such as \"fix(parser): skip blank lines\"", subject))
 	}
-	if marker := aiMarker().FindString(message); c.ForbidAIMarkers && marker != "" {
+	marker := aiMarker().FindString(message)
+	if c.ForbidAIMarkers && marker != "" {
 		faults = append(faults, fmt.Sprintf("the message carries the AI marker %q", marker))
 	}
 	return faults

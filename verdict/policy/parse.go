@@ -49,7 +49,8 @@ func parse(text string) (Policy, error) {
 		}
 	}
 	if len(unknown) > 0 {
-		return p, fmt.Errorf("line %d: unknown key %q; docs/policy.md lists the keys", lineOf(text, unknown[0]), unknown[0].String())
+		return p, fmt.Errorf("line %d: unknown key %q; docs/policy.md lists the keys",
+			lineOf(text, unknown[0]), unknown[0].String())
 	}
 	needText := map[[2]string]string{{"test", "command"}: p.Test.Command, {"signing", "signers"}: p.Signing.Signers}
 	for key, value := range needText {

@@ -99,7 +99,8 @@ func (p Policy) validateSuites() error {
 	for _, suite := range p.AllSuites() {
 		for _, glob := range slices.Compact(slices.Sorted(slices.Values(suite.Results))) {
 			if results[glob] {
-				return fmt.Errorf("two suites have the results %q, so each would count the other's tests; give each its own", glob)
+				return fmt.Errorf("two suites have the results %q, so each would count the other's tests; "+
+					"give each its own", glob)
 			}
 			results[glob] = true
 		}

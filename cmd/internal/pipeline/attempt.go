@@ -15,7 +15,8 @@ import (
 func (s site) runSuite(ctx context.Context, plan suitePlan) (Job, error) {
 	last, err := s.attempt(ctx, plan)
 	for retry := 1; err == nil && !last.Passed() && last.missing == "" && retry <= plan.suite.Retries; retry++ {
-		s.gate.Console().Notef("%s failed; trying again (%d of %d). Its log: %s", plan.job(), retry, plan.suite.Retries, last.Log)
+		s.gate.Console().Notef("%s failed; trying again (%d of %d). Its log: %s",
+			plan.job(), retry, plan.suite.Retries, last.Log)
 		var next Job
 		if next, err = s.attempt(ctx, plan); err != nil {
 			return Job{}, err
@@ -25,7 +26,8 @@ func (s site) runSuite(ctx context.Context, plan suitePlan) (Job, error) {
 			last = next
 			last.Run.Flaky = last.Passed()
 		case next.Passed():
-			last.Run.Why = fmt.Sprintf("a retry passed, but ran only %d of the %s", next.Run.Tests, display.Count(last.Run.Tests, "test"))
+			last.Run.Why = fmt.Sprintf("a retry passed, but ran only %d of the %s",
+				next.Run.Tests, display.Count(last.Run.Tests, "test"))
 		}
 	}
 	return last, err

@@ -17,7 +17,9 @@ import (
 const checksAtOnce = 8
 
 // runChecks runs the checks side by side and records them together.
-func runChecks(ctx context.Context, g *gate.Gate, c *verdict.Case, checks []policy.Check, w *workspace.Workspace) ([]Job, error) {
+func runChecks(
+	ctx context.Context, g *gate.Gate, c *verdict.Case, checks []policy.Check, w *workspace.Workspace,
+) ([]Job, error) {
 	release, err := holdWorkTree(ctx, g, w)
 	if err != nil {
 		return nil, err

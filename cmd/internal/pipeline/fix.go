@@ -33,7 +33,8 @@ func fixCommit(ctx context.Context, g *gate.Gate, c *verdict.Case) error {
 		return hint.Errorf("--fix rewrites your files, so it needs the commit checked out").
 			Next("Run it without --isolated or another rev")
 	}
-	if _, problem := workspace.Inspect(ctx, g.Repo()); problem != nil {
+	_, problem := workspace.Inspect(ctx, g.Repo())
+	if problem != nil {
 		return problem
 	}
 	s, err := newSite(ctx, g, c, g.Repo().Root)

@@ -20,7 +20,8 @@ import (
 // How a shell or make, and how a launcher, says that it did not find a program. Group 1 is its name.
 var (
 	shellLacks = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^.*: ['‘]?([^\s:'‘’]+)['’]?: (?:[Cc]ommand not found|not found|No such file or directory)$`)
+		return regexp.MustCompile(`(?m)^.*: ['‘]?([^\s:'‘’]+)['’]?: ` +
+			`(?:[Cc]ommand not found|not found|No such file or directory)$`)
 	})
 	launcherLacks = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile("(?m)^(?:\\S*python[\\d.]*(?:\\.exe)?: No module named|error: no such command:|" +

@@ -35,7 +35,8 @@ func planSteps(ctx context.Context, g *gate.Gate, c *verdict.Case, d verdict.Dec
 	}
 	work := todo{suites: missingSuites(g, c, opts)}
 	for _, check := range c.Checks() {
-		if pass, _ := c.Runs().Passed(verdict.CheckJob(check.Name)); pass == nil && !opts.SkipChecks {
+		pass, _ := c.Runs().Passed(verdict.CheckJob(check.Name))
+		if pass == nil && !opts.SkipChecks {
 			work.checks = append(work.checks, check)
 		}
 	}

@@ -70,7 +70,9 @@ func readBy(judge io.Writer) starter {
 }
 
 // execute runs the command of a test or check record and fills in how it went.
-func (s site) execute(ctx context.Context, r record.Record, command string, timeout policy.Duration, start starter) (Job, error) {
+func (s site) execute(
+	ctx context.Context, r record.Record, command string, timeout policy.Duration, start starter,
+) (Job, error) {
 	g := s.gate
 	log, err := state.CreateDated(g.Repo().CommonDir, "logs", fmt.Sprintf("%s-%s-*.log", record.Short(g.Commit()), r.Kind))
 	if err != nil {
@@ -81,9 +83,9 @@ func (s site) execute(ctx context.Context, r record.Record, command string, time
 	step := g.Console().Start(cmp.Or(run.Name, string(r.Kind)), "running "+run.Command)
 	defer step.Done()
 	limit := cmp.Or(time.Duration(timeout), defaultJobTimeout)
+	env := append([]string{baseVariable + "=" + cmp.Or(s.base, g.Repo().EmptyTree())}, s.env...)
 	outcome, err := start(ctx, job.Spec{
-		Command: command, Dir: s.dir, Env: append([]string{baseVariable + "=" + cmp.Or(s.base, g.Repo().EmptyTree())}, s.env...),
-		Timeout: limit, Log: log, Progress: step.Update,
+		Command: command, Dir: s.dir, Env: env, Timeout: limit, Log: log, Progress: step.Update,
 	})
 	if err != nil {
 		return Job{}, fmt.Errorf("run %s: %w", command, err)

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -52,7 +51,8 @@ func draftSuites(g *gate.Gate, suites []policy.Suite, opts TestOptions) []suiteP
 		plans[i].err = plans[i].resolve(g)
 	}
 	if len(suites) > 1 && suites[0].Name != "" && opts != (TestOptions{}) {
-		plans[0].err = hint.Errorf("--command, --count-re and --min-tests (or their GATE_ variables) are for one suite, and several are needed").
+		plans[0].err = hint.Errorf("--command, --count-re and --min-tests (or their GATE_ variables) "+
+			"are for one suite, and several are needed").
 			Next("Leave them out, or name the suite: git twoengines test --suite %s", display.ShellWord(suites[0].Name))
 	}
 	return plans
@@ -83,7 +83,8 @@ func (p *suitePlan) resolve(g *gate.Gate) error {
 	if opts.MinTests != "" {
 		var err error
 		if run.MinTests, err = strconv.Atoi(strings.TrimSpace(opts.MinTests)); err != nil {
-			return fmt.Errorf("--min-tests (GATE_MIN_TESTS) is %q; give a whole number, or 0 to switch the count check off", opts.MinTests)
+			return fmt.Errorf("--min-tests (GATE_MIN_TESTS) is %q; "+
+				"give a whole number, or 0 to switch the count check off", opts.MinTests)
 		}
 	}
 	p.counting = testcount.Settings{CountRE: run.CountRE, MinTests: run.MinTests, Results: rules.Results, Cache: rules.Cache}
@@ -138,12 +139,13 @@ func settleSuites(g *gate.Gate, plans []suitePlan) error {
 	if err != nil || len(plans) == 0 {
 		return err
 	}
-	if problem := c.PolicyProblem(); problem != nil {
+	problem := c.PolicyProblem()
+	if problem != nil {
 		return problem
 	}
 	for i, plan := range plans {
 		if plan.err != nil {
-			return errors.Join(plan.err, g.History().Err())
+			return plan.err
 		}
 		plan.warnOfDeparture(g)
 		plans[i].record.Replaces = c.Runs().Replaced(plan.record)

@@ -46,7 +46,8 @@ func Test(ctx context.Context, g *gate.Gate, opts TestOptions, names []string) (
 		return nil, err
 	}
 	jobs, err := batches.run(ctx, func(error) {})
-	if slices.ContainsFunc(jobs, func(job Job) bool { return failed(job) && c.Runs().Corrected(verdict.SuiteJob(job.Run.Name)) }) {
+	corrected := func(job Job) bool { return failed(job) && c.Runs().Corrected(verdict.SuiteJob(job.Run.Name)) }
+	if slices.ContainsFunc(jobs, corrected) {
 		g.Console().Notef("note: %s", advice.UseCorrectedPolicy.On(c.Subject))
 	}
 	return jobs, err

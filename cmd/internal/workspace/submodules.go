@@ -49,7 +49,8 @@ func (w *Workspace) mayNeed(ctx context.Context, link git.Gitlink, change Change
 }
 
 func nestedClone(link git.Gitlink) error {
-	return hint.Errorf("%q is a repository of its own that .gitmodules does not name, so a clone gets an empty folder", link.Path).
+	return hint.Errorf("%q is a repository of its own that .gitmodules does not name, "+
+		"so a clone gets an empty folder", link.Path).
 		Next("Run git rm --cached %s, then git submodule add <url> %[1]s, and commit\n"+
 			"To commit its files instead, move its .git folder away after the first step, then git add %[1]s",
 			display.ShellWord(link.Path))

@@ -119,7 +119,8 @@ func (w *Workspace) Verify(ctx context.Context) error {
 		return hint.Errorf("%w: files changed during it (%s)", errVoid, DescribeDirt(after.Dirt)).
 			Next("%s", next)
 	case len(undone) > 0:
-		return hint.Errorf("%w: files changed during it, though they match the commit again (%s)", errVoid, DescribeDirt(undone)).
+		return hint.Errorf("%w: files changed during it, though they match the commit again (%s)",
+			errVoid, DescribeDirt(undone)).
 			Next("Run it with --isolated, where neither your edits nor a command that rewrites them get in the way")
 	}
 	return nil
@@ -131,7 +132,8 @@ func Inspect(ctx context.Context, tree workTree) (git.Inspection, *verdict.Probl
 	if err != nil {
 		return in, &verdict.Problem{
 			Code: verdict.Dirty, What: fmt.Sprintf("git status fails, so the files cannot be vouched for: %v", err),
-			Next: advice.Textf("repair the repository; a broken index is rebuilt by: rm \"$(git rev-parse --git-path index)\" && git reset"),
+			Next: advice.Textf("repair the repository; a broken index is rebuilt by: " +
+				"rm \"$(git rev-parse --git-path index)\" && git reset"),
 		}
 	}
 	if len(in.Dirt) == 0 {
@@ -141,7 +143,8 @@ func Inspect(ctx context.Context, tree workTree) (git.Inspection, *verdict.Probl
 	for _, dirt := range in.Dirt {
 		switch dirt.Kind {
 		case git.SkipWorktree, git.AssumeUnchanged:
-			next = append(next, "clear the flag, in the repository or submodule that has the file: git update-index --no-"+string(dirt.Kind)+" -- <file>")
+			next = append(next, "clear the flag, in the repository or submodule that has the file: "+
+				"git update-index --no-"+string(dirt.Kind)+" -- <file>")
 		case git.Untracked:
 			next = append(next, "or list in .gitignore any that a build or test writes")
 			fallthrough
