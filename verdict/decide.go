@@ -35,6 +35,8 @@ type Decision struct {
 
 	// Covers lists the commits that a yes vouches for.
 	Covers []Commit `json:"-"`
+	// FailedSinceMerge means that a landed commit is refused only for a later failure, which a new run can replace.
+	FailedSinceMerge bool `json:"-"`
 }
 
 // Refuse adds a reason for a no; nil adds none.

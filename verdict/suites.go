@@ -64,6 +64,7 @@ func (d *Decision) refuseLaterFailures(c *Case) {
 		if !jobs[job] && c.Runs().failure(job) != nil {
 			_, problem := c.Runs().Passed(job)
 			d.Refuse(problem)
+			d.FailedSinceMerge = true
 			d.Test, d.Suites, d.TestsSkipped = nil, []record.Record{}, false
 		}
 		jobs[job] = true

@@ -111,7 +111,7 @@ func next(g *gate.Gate, d verdict.Decision) string {
 		verdict.Code.NeedsChange,
 	} {
 		for _, problem := range d.Problems {
-			if !d.Landed && pressing(problem.Code) {
+			if (!d.Landed || d.FailedSinceMerge) && pressing(problem.Code) {
 				return problem.Next.String()
 			}
 		}

@@ -87,7 +87,7 @@ func Run(ctx context.Context, g *gate.Gate, opts Options) (Result, error) {
 // runMissing makes the evidence that is missing, and adds what it did to run.
 func runMissing(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options, run *Result) error {
 	d, err := verdict.Decide(g.History(), g.Question())
-	if err != nil || d.Landed || d.Has(verdict.BadRange, verdict.BadPolicy) {
+	if err != nil || d.Landed && !d.FailedSinceMerge || d.Has(verdict.BadRange, verdict.BadPolicy) {
 		return err
 	}
 	if d.Mergeable && len(missingSuites(g, c, opts)) == 0 {

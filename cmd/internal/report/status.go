@@ -19,7 +19,7 @@ func Status(p console.Printer, s audit.Status) {
 	} else {
 		p.Printf("On %s, with %s for %s.", branch, display.Count(s.Ahead, "new commit"), display.Line(d.Target))
 	}
-	if !d.Landed || d.Mergeable {
+	if !d.Landed || d.Mergeable || d.FailedSinceMerge {
 		Decision(p, d)
 	} else {
 		p.Printf("%s is on %s without evidence of its own that counts; git twoengines log shows whether any covers it", record.Short(d.Commit), display.Line(d.Target))
