@@ -123,11 +123,3 @@ func (m Memory) Authors(commits ...string) Authors {
 	a.Names = sortedSet(a.Names)
 	return a
 }
-
-// Independent reports whether engine did not write everything: only then can
-// its review count for something.
-func Independent(engine string, builders []string) bool {
-	return !slices.Contains(builders, engine) || slices.ContainsFunc(builders, func(builder string) bool {
-		return builder != engine && builder != record.Human && builder != record.UnknownBuilder
-	})
-}

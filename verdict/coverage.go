@@ -130,28 +130,6 @@ func (c *Coverage) unlandedRules(review record.Record) bool {
 	return slices.ContainsFunc(c.history.Changed(c.MergeBase(), review.Tip), func(path string) bool { return slices.Contains(files, path) })
 }
 
-// lacksEngine says what reviews of one range lack: each builder's work needs an engine other than itself.
-func (c *Coverage) lacksEngine(reviews []record.Record) *Problem {
-	var engines, builders []string
-	for _, review := range reviews {
-		if review.Review.NothingReviewed {
-			return nil // flaw has made sure that there was nothing to read
-		}
-		engines, builders = append(engines, c.allowedEngines(review)...), append(builders, buildersOf(c.Case, review)...)
-	}
-	slices.Sort(engines)
-	if engines = slices.Compact(engines); len(engines) > 1 {
-		return nil
-	}
-	switch {
-	case c.Policy.Review.Dual:
-		return c.problem(NoReview, advice.ReviewDual, "only %s reviewed, and the policy asks for two engines", engines[0])
-	case slices.Contains(builders, engines[0]):
-		return c.problem(NoReview, advice.Review, "only %s reviewed, and it wrote some of these commits", engines[0])
-	}
-	return nil
-}
-
 // leadsTo reports whether everything before base is accounted for, so that a
 // review of base..commit completes the picture (rule 5).
 func (c *Coverage) leadsTo(base, commit string) accepted {
@@ -213,11 +191,11 @@ func (c *Coverage) NearestAccepted() string {
 	return c.MergeBase()
 }
 
-// WouldNotCover says why an ACCEPT from base by these engines would not be
+// WouldNotCover says why an ACCEPT from base by the review's engines would not be
 // enough, even with the reviews that stand, or returns nil.
-func (c *Coverage) WouldNotCover(base string, engines, builders []string) *Problem {
+func (c *Coverage) WouldNotCover(base string, review record.Review) *Problem {
 	reviews := only(c.standingReviews(c.Commit), func(r record.Record) bool { return r.Base == base && c.flaw(r) == nil })
-	planned := record.Record{Review: &record.Review{Engines: engines, Builders: builders}}
+	planned := record.Record{Review: &review}
 	if lacks := c.lacksEngine(append(reviews, planned)); lacks != nil {
 		return lacks
 	}

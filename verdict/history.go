@@ -51,5 +51,7 @@ type History interface {
 	// Signed reports whether a key that the commit's signers file lists signed the
 	// record, and is valid today or, for the past, was valid at the record's time.
 	Signed(commit string, r record.Record, past bool) bool
+	// UsualMaker is who makes an engine's models, when no record says.
+	UsualMaker(engine string) string
 	Err() error
 }

@@ -113,3 +113,5 @@ func (w *rewritten) Err() error                                     { return w.n
 func (w *rewritten) Signed(commit string, r record.Record, past bool) bool {
 	return w.now.Signed(w.rules(commit), r, past)
 }
+
+func (w *rewritten) UsualMaker(engine string) string { return w.now.UsualMaker(engine) }

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"maps"
 	"slices"
 
 	"example.com/git-twoengines/verdict/record"
@@ -19,8 +20,9 @@ type PlannedReview struct {
 	Base     string
 	Rules    record.Digest
 	Builders []string
-	Dual     bool       // the user asked for two engines
-	Findings []Standing // what it will be told of earlier rounds
+	Makers   record.Makers // of the builders
+	Dual     bool          // the user asked for two engines
+	Findings []Standing    // what it will be told of earlier rounds
 }
 
 // Starts returns those of the commits whose ACCEPT the planned review of c may
@@ -42,7 +44,7 @@ func Starts(c *Case, planned PlannedReview, commits []string) []Start {
 			newBuilders = slices.DeleteFunc(newBuilders, func(name string) bool { return slices.Contains(review.Review.Builders, name) })
 		}
 	}
-	starts = slices.DeleteFunc(starts, func(s Start) bool { return !s.independent(newBuilders, planned.Dual) })
+	starts = slices.DeleteFunc(starts, func(s Start) bool { return !s.independent(newBuilders, planned.Makers, planned.Dual) })
 
 	// A branch may be stacked on the review's base or on an earlier start.
 	below := []string{planned.Base}
@@ -85,13 +87,17 @@ func aboutRuns(code Code) bool {
 
 // independent reports whether the reviews would count if the builders that have
 // come to light since had written the accepted work.
-func (s Start) independent(newBuilders []string, dual bool) bool {
+func (s Start) independent(newBuilders []string, makers record.Makers, dual bool) bool {
 	byCommit := map[string][]record.Record{}
 	for _, review := range s.Reviews {
 		details := *review.Review
 		details.Builders = slices.Concat(details.Builders, newBuilders)
-		if dual { // then no engine is enough by itself
+		details.BuilderMakers = record.Makers{}
+		maps.Copy(details.BuilderMakers, makers)
+		maps.Copy(details.BuilderMakers, review.Review.BuilderMakers)
+		if dual { // then no maker is enough by itself
 			details.Builders = append(details.Builders, details.Engines...)
+			maps.Copy(details.BuilderMakers, details.Makers)
 		}
 		review.Review = &details
 		byCommit[review.Commit] = append(byCommit[review.Commit], review)

@@ -1,6 +1,7 @@
 package verdict_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -136,4 +137,8 @@ func (w *world) shuffle() {
 			w.lines[object] = rapid.Permutation(slices.Concat(w.lines[object], w.lines[object])).Draw(w.t, "order")
 		}
 	}
+}
+
+func (w *world) UsualMaker(engine string) string {
+	return cmp.Or(map[string]string{"claude": "anthropic", "codex": "openai", "copilot": record.UnknownMaker}[engine], engine)
 }

@@ -68,3 +68,6 @@ func signatories(author, text string) []string {
 	}
 	return engines
 }
+
+// UsualMaker implements verdict.History.
+func (h *History) UsualMaker(name string) string { return engine.UsualMaker(name) }

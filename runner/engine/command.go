@@ -30,7 +30,7 @@ func (c command) Ask(ctx context.Context, req Request) (Reply, error) {
 		err = errEmpty
 	}
 	if err == nil {
-		return Reply{Text: answer.String(), Usage: state.usage}, nil
+		return Reply{Text: answer.String(), Usage: state.usage, Unmeasured: true}, nil
 	}
 	state.trouble = stderr
 	if proc.Status(err) > 0 { // tools differ in where they print their errors

@@ -42,6 +42,8 @@ type Request struct {
 type Reply struct {
 	Text  string       // not checked against the schema
 	Usage record.Usage // filled as far as it is known, even on error
+	// Unmeasured is true of a custom engine, whose answer may state its usage.
+	Unmeasured bool
 }
 
 // Config chooses an engine and its settings.

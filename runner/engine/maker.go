@@ -11,7 +11,12 @@ import (
 // Maker names who made the model that reviews, or is record.UnknownMaker.
 // reported is the model that the engine named in its reply, if it has replied.
 func (c Config) Maker(reported string) string {
-	return cmp.Or(makerOf(reported), makerOf(c.model()), strings.ToLower(c.DeclaredMaker), UsualMaker(c.Name))
+	said, set := makerOf(reported), makerOf(c.model())
+	// A custom engine's report may be the model's own claim, which the diff can steer.
+	if c.Command != "" && said != "" && set != "" && said != set {
+		return record.UnknownMaker
+	}
+	return cmp.Or(said, set, strings.ToLower(c.DeclaredMaker), UsualMaker(c.Name))
 }
 
 // BuilderMaker names who made the model that the engine writes with.

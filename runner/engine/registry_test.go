@@ -66,7 +66,8 @@ func TestMakers(t *testing.T) {
 		{Config{Name: Copilot, Model: "claude-opus-4", DeclaredMaker: "me"}, "", "anthropic", unknown},
 		{Config{Name: "mine", Command: "x", Model: "my-finetune"}, "", "mine", "mine"},
 		{Config{Name: "mine", Command: "x", Model: "openai/us.anthropic.claude-opus"}, "", "anthropic", "anthropic"},
-		{Config{Name: "mine", Command: "x", Model: "qwen3-coder:30b"}, "gpt-oss:20b", "openai", "alibaba"},
+		{Config{Name: "mine", Command: "x", Model: "qwen3-coder:30b"}, "gpt-oss:20b", unknown, "alibaba"},
+		{Config{Name: "mine", Command: "x"}, "gpt-oss:20b", "openai", "mine"},
 	} {
 		reviewer, builder := c.config.Maker(c.reported), c.config.BuilderMaker()
 		if reviewer != c.reviewer || builder != c.builder {

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -9,7 +10,6 @@ import (
 	"example.com/git-twoengines/runner/patch"
 	"example.com/git-twoengines/verdict/answer"
 	"example.com/git-twoengines/verdict/display"
-	"example.com/git-twoengines/verdict/record"
 )
 
 // question is one call to make.
@@ -47,7 +47,8 @@ func (r *run) ask(ctx context.Context, reviewer Reviewer, q question, c *call) e
 		return fmt.Errorf("%s: %w", c.label, err)
 	}
 	c.answer, err = q.parse(c.reply.Text)
-	if c.reply.Usage == (record.Usage{}) { // what a CLI measured beats what a model claims
+	if c.reply.Unmeasured { // what a CLI measured beats what a model claims
+		c.answer.Usage.Model = cmp.Or(c.answer.Usage.Model, c.reply.Usage.Model)
 		c.reply.Usage = c.answer.Usage
 	}
 	if err != nil {

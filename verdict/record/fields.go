@@ -1,6 +1,9 @@
 package record
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // codec is one direction of the encoding. Record.fields drives both, so that
 // a field's name and place are written once. Zero values are left out.
@@ -70,6 +73,9 @@ func (r *Run) fields(c codec) {
 func (r *Review) fields(c codec) {
 	c.list("engine", &r.Engines)
 	c.list("builder", &r.Builders)
+	r.Makers.fields(c, "maker")
+	r.BuilderMakers.fields(c, "builder-maker")
+	c.list("fallback-from", &r.FallbackFrom)
 	c.words().text("summary", &r.Summary)
 	c.number("round", &r.Round)
 	c.number("stalled", &r.Stalled)
@@ -88,7 +94,7 @@ func (r *Review) fields(c codec) {
 	c.number("more-unseen", &r.MoreUnseen)
 	c.comparedList("exclude-rule", &r.ExcludeRules, &r.excludeRulesID)
 	c.duration("took", &r.Took)
-	for _, engine := range r.Engines {
+	for _, engine := range slices.Concat(r.Engines, r.FallbackFrom) {
 		usageOf(&r.Usage, engine).fields(c)
 	}
 }

@@ -114,6 +114,10 @@ type Review struct {
 	OwnRules bool          `json:"own_rules,omitempty"` // it was given the commit's own rules, under a policy waiver
 	Prompt   string        `json:"prompt,omitempty"`    // the file that replaced the built-in instructions
 
+	Makers        Makers   `json:"makers,omitempty"` // of the reviewers' models
+	BuilderMakers Makers   `json:"builder_makers,omitempty"`
+	FallbackFrom  []string `json:"fallback_from,omitempty"` // engines that were asked first, and failed
+
 	// Rules identifies the instructions, project rules and policy that it was made under.
 	Rules Digest `json:"rules,omitempty"`
 	// A delta review was shown only what differs from these accepted commits. FromReviews has the ids of their ACCEPTs.

@@ -24,7 +24,7 @@ func commands() map[string]func(*testscript.TestScript, bool, []string) {
 		}
 	}
 	return map[string]func(*testscript.TestScript, bool, []string){
-		"reply": plain(cmdReply), "requests": plain(cmdRequests), "expand": plain(cmdExpand),
+		"reply": plain(cmdReply), "requests": plain(cmdRequests), "expand": plain(cmdExpand), "recipe": plain(cmdRecipe),
 	}
 }
 
@@ -97,5 +97,18 @@ func cmdExpand(ts *testscript.TestScript, files []string) {
 			return ts.Getenv(strings.Trim(name, "${}"))
 		})
 		ts.Check(os.WriteFile(ts.MkAbs(file), []byte(text), 0o600))
+	}
+}
+
+func cmdRecipe(ts *testscript.TestScript, names []string) {
+	page, err := os.ReadFile("../../../docs/engine-recipes.md")
+	ts.Check(err)
+	for _, name := range names {
+		_, rest, found := strings.Cut(string(page), "```bash\n# "+name+"\n")
+		if !found {
+			ts.Fatalf("the page has no recipe %s", name)
+		}
+		script, _, _ := strings.Cut(rest, "```")
+		ts.Check(os.WriteFile(ts.MkAbs(name), []byte(script), 0o600))
 	}
 }

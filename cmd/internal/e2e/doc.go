@@ -57,6 +57,10 @@
 //
 // replaces ${NAME} in the files with the script's variables.
 //
+//	recipe NAME
+//
+// saves the script of that name from docs/engine-recipes.md.
+//
 //	exec topic
 //
 // makes the current folder a repository whose main has a README.md and a policy

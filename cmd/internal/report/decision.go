@@ -107,7 +107,8 @@ func reviewLine(p console.Printer, r record.Record) string {
 			resultWord(p, r), display.Span(r.Base, r.Commit))
 	}
 	line := fmt.Sprintf("review %s by %s (builder %s) of %s", resultWord(p, r),
-		display.Line(strings.Join(r.Review.Engines, " and ")), display.Line(strings.Join(r.Review.Builders, ", ")), display.Span(r.Base, r.Commit))
+		display.Line(strings.Join(r.Review.Engines, " and ")+display.InPlaceOf(*r.Review)),
+		display.Line(strings.Join(r.Review.Builders, ", ")), display.Span(r.Base, r.Commit))
 	if r.Review.Sandbox != "" {
 		line += ", sandbox " + display.Line(r.Review.Sandbox)
 	}

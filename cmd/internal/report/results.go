@@ -41,7 +41,7 @@ func Tail(p console.Printer, j pipeline.Job) {
 // Review writes a verdict and what became of each finding.
 func Review(p console.Printer, r reviewing.Result) {
 	p.Printf("Verdict: %s", resultWord(p, record.Record{Result: r.Verdict}))
-	about := fmt.Sprintf("%s reviewed %s", strings.Join(r.Details.Engines, " and "), r.Scope)
+	about := fmt.Sprintf("%s reviewed %s%s", strings.Join(r.Details.Engines, " and "), r.Scope, display.InPlaceOf(r.Details))
 	if r.Hearing {
 		about = strings.Join(r.Details.Engines, " and ") + " answered " + r.Scope
 	} else if r.ReportFile == "" {

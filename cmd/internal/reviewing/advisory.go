@@ -100,14 +100,14 @@ func Advise(ctx context.Context, g *gate.Gate, opts Options, scope Scope) (Resul
 	if q.reviewerSet, err = chooseReviewers(ctx, g, c.Policy.Review, opts, builders); err != nil {
 		return Result{}, err
 	}
-	opts.readOnly = true // these are the user's own files
-	if q.reviewers, _, err = newReviewers(g, q.reviewerSet, opts); err != nil {
+	q.opts.readOnly = true // these are the user's own files
+	if err := q.setUp(g); err != nil {
 		return Result{}, err
 	}
 	if err := g.Recorder().Ready(ctx); err != nil {
 		return Result{}, err
 	}
-	result, took, err := ask(ctx, g, q, g.Repo().Root)
+	result, took, err := askWithFallback(ctx, g, &q, g.Repo().Root)
 	if err != nil {
 		return Result{}, err
 	}
@@ -131,9 +131,8 @@ func Consult(ctx context.Context, g *gate.Gate, opts Options, prompt, schema str
 	if err != nil {
 		return engine.Reply{}, err
 	}
-	p.engines, opts.readOnly = p.engines[:1], true
-	reviewers, _, err := newReviewers(g, p, opts)
-	if err != nil {
+	p.engines, p.opts.readOnly = p.engines[:1], true
+	if err := p.setUp(g); err != nil {
 		return engine.Reply{}, err
 	}
 	empty, remove, err := scratch.Dir()
@@ -141,5 +140,5 @@ func Consult(ctx context.Context, g *gate.Gate, opts Options, prompt, schema str
 		return engine.Reply{}, err
 	}
 	defer remove()
-	return reviewers[0].Engine.Ask(ctx, engine.Request{Prompt: prompt, Schema: schema, Dir: empty})
+	return p.reviewers[0].Engine.Ask(ctx, engine.Request{Prompt: prompt, Schema: schema, Dir: empty})
 }

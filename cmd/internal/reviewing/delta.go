@@ -45,7 +45,8 @@ func findDelta(ctx context.Context, g *gate.Gate, plan *Plan, opts Options) (bes
 		return nil
 	}
 	planned := verdict.PlannedReview{
-		Base: plan.base, Rules: plan.rules, Builders: plan.builders, Dual: opts.Dual, Findings: plan.memory.Findings,
+		Base: plan.base, Rules: plan.rules, Builders: plan.builders, Makers: plan.details().BuilderMakers,
+		Dual: opts.Dual, Findings: plan.memory.Findings,
 	}
 	tried := 0
 	for _, commits := range candidates(ctx, g, plan, opts) {

@@ -110,10 +110,15 @@ func hearings(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options, 
 			return nil, nil, hint.Errorf("only %s can answer the reply to %s, and it is not set up here", name, findings[0].Key).
 				Next("Set it up with git config twoengines.engine.%s.command, or change the code, or have a person waive the finding", name)
 		}
-		request := review.Request{Open: openKeys(findings), Hearing: true}
-		if request.Reviewers, _, err = newReviewers(g, reviewerSet{engines: []string{name}}, opts); err != nil {
+		config, err := engineConfig(g, name, opts)
+		if err != nil {
 			return nil, nil, err
 		}
+		reviewer, err := newReviewer(config)
+		if err != nil {
+			return nil, nil, err
+		}
+		request := review.Request{Reviewers: []review.Reviewer{reviewer}, Open: openKeys(findings), Hearing: true}
 		in.Patch, in.Earlier, in.MaxBytes = filesOf(whole.Patch, findings), earlierOf(findings), request.Reviewers[0].PromptBytes
 		if request.Prompts, err = prompt.Build(in); err != nil {
 			return nil, nil, err

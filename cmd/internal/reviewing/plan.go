@@ -74,17 +74,21 @@ func (plan *Plan) chooseEngines(ctx context.Context, g *gate.Gate, c *verdict.Ca
 	if plan.reviewerSet, err = chooseReviewers(ctx, g, c.Policy.Review, opts, builders); err != nil {
 		return err
 	}
-	if err := plan.refuseUseless(c.Policy.Review); err != nil {
+	if err := plan.refuseUseless(g); err != nil {
 		return err
 	}
-	if plan.reviewers, plan.sandbox, err = newReviewers(g, plan.reviewerSet, opts); err != nil {
+	if err := plan.setUp(g); err != nil {
 		return err
 	}
 	plan.links = verdict.BuilderLinks(c, commits, plan.builders)
-	if !c.Landed() {
-		plan.shortfall = c.Coverage().WouldNotCover(plan.base, plan.engines, plan.builders)
-	}
+	plan.findShortfall(c)
 	return nil
+}
+
+func (plan *Plan) findShortfall(c *verdict.Case) {
+	if !c.Landed() {
+		plan.shortfall = c.Coverage().WouldNotCover(plan.base, plan.details())
+	}
 }
 
 // draftReview settles the range, the rules and the earlier findings. A requested base wins over the given one.

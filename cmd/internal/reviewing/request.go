@@ -22,8 +22,6 @@ type reviewRequest struct {
 	unseen     record.Unseen
 	prompts    prompt.Set
 	promptFile string
-	reviewers  []review.Reviewer
-	sandbox    string
 	open       []string // the ids of the open findings that the prompts show
 
 	rules                    record.Digest
@@ -61,12 +59,13 @@ func ask(ctx context.Context, g *gate.Gate, q reviewRequest, dir string) (review
 
 // summarise describes a finished reviewRequest.
 func (q reviewRequest) summarise(result review.Result, round verdict.Round, took time.Duration) Result {
-	summary := Result{Verdict: record.Accept, Scope: q.scope, Round: round, Details: record.Review{
-		Engines: q.engines, Builders: q.builders, Summary: clip(result.Summary, maxTitle),
-		Round: round.Number, Stalled: round.Stalled, Took: took, Usage: result.Usage, Sandbox: q.sandbox, Prompt: q.promptFile,
-		Unseen: q.unseen, Rules: q.rules, NothingReviewed: q.nothingToRead,
-		FromCommits: q.fromCommits, FromReviews: q.fromReviews,
-	}}
+	details := q.details()
+	details.Summary, details.Took, details.Usage = clip(result.Summary, maxTitle), took, result.Usage
+	details.Round, details.Stalled = round.Number, round.Stalled
+	details.Prompt, details.Rules = q.promptFile, q.rules
+	details.Unseen, details.NothingReviewed = q.unseen, q.nothingToRead
+	details.FromCommits, details.FromReviews = q.fromCommits, q.fromReviews
+	summary := Result{Verdict: record.Accept, Scope: q.scope, Round: round, Details: details}
 	summary.Details.MoreUnseen = summary.Details.Cut(maxUnseen)
 	if round.Blocking() > 0 {
 		summary.Verdict = record.ChangesRequired

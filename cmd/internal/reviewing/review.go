@@ -4,6 +4,7 @@ package reviewing
 import (
 	"context"
 	"errors"
+	"maps"
 
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/settings"
@@ -93,7 +94,8 @@ func Run(ctx context.Context, g *gate.Gate, plan *Plan) (Result, error) {
 		return Result{}, err
 	}
 	defer w.Release()
-	result, took, askErr := ask(ctx, g, plan.reviewRequest, w.Dir)
+	planned := plan.makers
+	result, took, askErr := askWithFallback(ctx, g, &plan.reviewRequest, w.Dir)
 	if askErr != nil && len(result.Findings) == 0 {
 		return Result{}, askErr
 	}
@@ -104,6 +106,13 @@ func Run(ctx context.Context, g *gate.Gate, plan *Plan) (Result, error) {
 	}
 	if askErr != nil {
 		return Result{}, errors.Join(askErr, recordUnfinished(ctx, g, plan, result, took))
+	}
+	if !maps.Equal(planned, plan.makers) { // another engine or model answered
+		c, err := g.Case()
+		if err != nil {
+			return Result{}, err
+		}
+		plan.findShortfall(c)
 	}
 	summary, err := recordReview(ctx, g, plan, result, took)
 	if err != nil {

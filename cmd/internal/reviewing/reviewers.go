@@ -11,6 +11,7 @@ import (
 	"example.com/git-twoengines/cmd/internal/settings"
 	"example.com/git-twoengines/runner/engine"
 	"example.com/git-twoengines/runner/proc"
+	"example.com/git-twoengines/runner/review"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/policy"
@@ -39,8 +40,19 @@ type Options struct {
 
 // reviewerSet is who wrote the work and who reviews it.
 type reviewerSet struct {
+	opts  Options
+	rules policy.Review
+
 	builders []string
+	authors  []verdict.Party // the builders, with their makers
 	engines  []string
+	failed   []string // the engines that a fallback took over from
+
+	// These are filled by setUp.
+	members   []member
+	reviewers []review.Reviewer
+	makers    record.Makers
+	sandbox   string // the loosest among them; "" for read-only
 }
 
 // chooseReviewers picks reviewers that did not write the work.
@@ -61,24 +73,44 @@ func chooseReviewers(ctx context.Context, g *gate.Gate, rules policy.Review, opt
 		}
 	}
 
+	s := reviewerSet{opts: opts, rules: rules, builders: builders, authors: builderParties(g, builders)}
 	candidates := candidateEngines(g, rules, preferred)
 	if len(named) == 0 && !dual {
-		if i := slices.IndexFunc(candidates, func(name string) bool { return !slices.Contains(builders, name) }); i >= 0 {
+		i := slices.IndexFunc(candidates, func(name string) bool { return s.party(g, name).IndependentOfAll(s.authors) })
+		if i >= 0 {
 			named = []string{candidates[i]}
-		} else {
-			dual = true // each wrote some of it, so each reviews the other
+		}
+		dual = i < 0 // each may have written some of it, so each reviews the other
+	}
+	if dual {
+		named = s.fillPair(g, named, candidates)
+	}
+	s.engines = settings.Set(named)
+	if len(named) > 2 || len(s.engines) < len(named) {
+		return s, errors.New("name one reviewer, or two different ones")
+	}
+	return s, validateEngines(g, s.engines)
+}
+
+// party is the engine as it would review.
+func (s *reviewerSet) party(g *gate.Gate, name string) verdict.Party {
+	config, _ := engineConfig(g, name, s.opts) // setUp reports a bad number
+	return partyOf(config)
+}
+
+// fillPair adds candidates until there are two reviewers, by different makers if it can.
+func (s *reviewerSet) fillPair(g *gate.Gate, named, candidates []string) []string {
+	for _, anyMaker := range []bool{false, true} {
+		for _, name := range candidates {
+			if len(named) > 1 || slices.Contains(named, name) {
+				continue
+			}
+			if len(named) == 0 || anyMaker || s.party(g, name).IndependentOf(s.party(g, named[0])) {
+				named = append(named, name)
+			}
 		}
 	}
-	for _, name := range candidates {
-		if (dual && len(named) < 2) && !slices.Contains(named, name) {
-			named = append(named, name)
-		}
-	}
-	p := reviewerSet{builders: builders, engines: settings.Set(named)}
-	if len(named) > 2 || len(p.engines) < len(named) {
-		return p, errors.New("name one reviewer, or two different ones")
-	}
-	return p, validateEngines(g, p.engines)
+	return named
 }
 
 // candidateEngines lists the engines to choose from, best first.
@@ -115,17 +147,44 @@ func validateEngines(g *gate.Gate, names []string) error {
 }
 
 // refuseUseless stops a review that could not count before it is paid for.
-func (p reviewerSet) refuseUseless(rules policy.Review) error {
-	counting := slices.DeleteFunc(slices.Clone(p.engines), func(name string) bool {
-		return len(rules.Engines) > 0 && !slices.Contains(rules.Engines, name)
-	})
-	switch {
-	case len(counting) == 0:
-		return hint.Errorf("the policy takes reviews only from %s", strings.Join(rules.Engines, ", ")).
-			Next("Name one of them with --reviewer")
-	case len(counting) == 1 && !verdict.Independent(counting[0], p.builders):
-		return hint.Errorf("%s wrote this, so it cannot be the reviewer", counting[0]).
-			Next("Name another engine with --reviewer, or leave that out")
+func (s *reviewerSet) refuseUseless(g *gate.Gate) error {
+	var counting []verdict.Party
+	for _, name := range s.engines {
+		if len(s.rules.Engines) == 0 || slices.Contains(s.rules.Engines, name) {
+			counting = append(counting, s.party(g, name))
+		}
 	}
-	return nil
+	if len(counting) == 0 {
+		return hint.Errorf("the policy takes reviews only from %s", strings.Join(s.rules.Engines, ", ")).
+			Next("Name one of them with --reviewer")
+	}
+	// A review that counts for one builder's work can be joined by another review later.
+	var unreviewed []verdict.Party
+	for _, builder := range s.authors {
+		_, lacking := verdict.Unreviewed(counting, []verdict.Party{builder})
+		if lacking {
+			unreviewed = append(unreviewed, builder)
+		} else if builder.Engine != record.Human && builder.Engine != record.UnknownBuilder {
+			return nil
+		}
+	}
+	if len(unreviewed) == 0 {
+		return nil
+	}
+	return dependentError(counting[0], unreviewed[0])
+}
+
+func dependentError(reviewer, builder verdict.Party) error {
+	cause := hint.Errorf("%s cannot be the reviewer: %s", reviewer.Engine, verdict.WhyDependent(reviewer, builder))
+	switch {
+	case reviewer.Engine == builder.Engine:
+		cause = hint.Errorf("%s wrote this, so it cannot be the reviewer", reviewer.Engine)
+	case reviewer.Maker == record.UnknownMaker:
+		return cause.Next("Name a model in full: git config twoengines.engine.%s.model <model>\n"+
+			"If its name does not tell the maker: git config twoengines.engine.%[1]s.maker <maker>", reviewer.Engine)
+	case builder.Maker == record.UnknownMaker:
+		return cause.Next("Have two engines review, with --dual, or name that model: git config twoengines.engine.%s.builder-model <model>",
+			builder.Engine)
+	}
+	return cause.Next("Name another engine with --reviewer, or leave that out")
 }

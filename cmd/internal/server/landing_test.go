@@ -168,3 +168,5 @@ func TestWhichUpdatesAreGuarded(t *testing.T) {
 		}
 	}
 }
+
+func (l *line) UsualMaker(engine string) string { return engine }

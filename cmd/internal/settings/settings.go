@@ -20,6 +20,15 @@ func Engine(config git.Config, name, key string) string {
 	return config.Get("twoengines.engine." + name + "." + key)
 }
 
+// EngineConfig returns the settings that say what an engine is, and whose model it runs.
+func EngineConfig(config git.Config, name string) engine.Config {
+	get := func(key string) string { return strings.TrimSpace(Engine(config, name, key)) }
+	return engine.Config{
+		Name: name, Command: Engine(config, name, "command"), Sandbox: get("sandbox"),
+		Model: get("model"), DeclaredMaker: get("maker"), BuilderModel: get("builder-model"),
+	}
+}
+
 // IsEngine reports whether name is a built-in engine or one that the user set up.
 func IsEngine(config git.Config, name string) bool {
 	return engine.IsBuiltIn(name) || Engine(config, name, "command") != ""
