@@ -50,15 +50,15 @@ func (f NamedFetch) Complete(ctx context.Context, repo *git.Repo) (Result, error
 	if !slices.Contains(repo.Config.FetchRefspecs(f.Remote), git.Refspec(Refspec(f.Remote))) {
 		return Result{}, nil // a plain fetch would bring none either
 	}
-	dir, err := state.Dir(repo.CommonDir, marksFolder)
+	dir, err := state.Dir(repo.CommonDir, stateFolder)
 	if err != nil {
 		return Result{}, err
 	}
-	mark := filepath.Join(dir, digest(f.Remote)+".fetch")
-	if last, err := os.ReadFile(mark); err == nil && string(last) == f.run {
+	path := filepath.Join(dir, digest(f.Remote)+".fetch")
+	if last, err := os.ReadFile(path); err == nil && string(last) == f.run {
 		return Result{}, nil
 	}
-	_ = os.WriteFile(mark, []byte(f.run), 0o666) // without it the remote is only asked again
+	_ = os.WriteFile(path, []byte(f.run), 0o666) // without it the remote is only asked again
 	ctx, cancel := context.WithTimeoutCause(ctx, hookTimeout, errors.New("the remote took too long"))
 	defer cancel()
 	r, err := Open(ctx, repo, f.Remote)

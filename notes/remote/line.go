@@ -6,8 +6,8 @@ import (
 	"example.com/git-twoengines/verdict/record"
 )
 
-// claim is what a stored line is about, as far as sharing needs to know.
-type claim struct {
+// lineInfo is what a stored line is about, as far as sharing needs to know.
+type lineInfo struct {
 	id          string // empty unless the line is a record that this version reads
 	commit      string // the commit it was recorded on
 	onTree      bool   // it is filed under that commit's tree
@@ -16,9 +16,9 @@ type claim struct {
 
 // classify reads a line that is filed under object. A newer version's line
 // still names its commit, tree and attachments; a remark is about object.
-func classify(object, line string) claim {
+func classify(object, line string) lineInfo {
 	if r, err := record.Parse(line); err == nil {
-		c := claim{id: r.ID, commit: r.Commit, onTree: r.Tree == object}
+		c := lineInfo{id: r.ID, commit: r.Commit, onTree: r.Tree == object}
 		if r.Signature != "" {
 			c.attachments = append(c.attachments, r.Signature)
 		}
@@ -27,7 +27,7 @@ func classify(object, line string) claim {
 		}
 		return c
 	}
-	c := claim{commit: object}
+	c := lineInfo{commit: object}
 	for field := range strings.FieldsSeq(line) {
 		switch key, id, _ := strings.Cut(field, "="); {
 		case len(id) != len(object) || strings.Trim(id, "0123456789abcdef") != "":

@@ -26,7 +26,7 @@ func (p *published) tips() []string {
 }
 
 // lastKnown returns the peer's refs as this clone last saw them.
-func (p peer) lastKnown(since *mark, local []git.Ref) map[string]string {
+func (p peer) lastKnown(since *syncCursor, local []git.Ref) map[string]string {
 	refs := map[string]string{}
 	if since != nil {
 		maps.Copy(refs, since.Refs)

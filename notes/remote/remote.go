@@ -94,8 +94,8 @@ type tips struct {
 	Remote string `json:"remote"`
 }
 
-// look reads the notes commits and the remote-tracking branches as they stand in this clone.
-func (p peer) look(ctx context.Context) (tips, []git.Ref, error) {
+// readTips reads the notes commits and the remote-tracking branches as they stand in this clone.
+func (p peer) readTips(ctx context.Context) (tips, []git.Ref, error) {
 	patterns := []string{notes.Ref, p.tracking}
 	if p.name != "" {
 		patterns = append(patterns, git.TrackingRef(p.name, ""))
@@ -117,12 +117,12 @@ func committer(ctx context.Context, repo *git.Repo) string {
 func (r *Remote) Unshared(ctx context.Context, commits ...string) (int, error) {
 	unshared := map[string]bool{}
 	for _, target := range r.targets {
-		now, _, err := target.look(ctx)
+		now, _, err := target.readTips(ctx)
 		if err != nil {
 			return 0, err
 		}
-		_, err = findGaps(target.repo, now.Local, now.Remote, commits, func(gaps []gap) error {
-			for _, g := range gaps {
+		_, err = diffNotes(target.repo, now.Local, now.Remote, commits, func(diffs []noteDiff) error {
+			for _, g := range diffs {
 				for _, line := range g.unredacted(target.repo) {
 					if c := classify(g.object, line); c.id != "" && c.commit == g.object {
 						unshared[c.id] = true

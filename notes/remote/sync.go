@@ -31,7 +31,7 @@ type Result struct {
 	Oversized []string `json:"oversized"`
 }
 
-func (r *Result) passOver(objects []string) {
+func (r *Result) addOversized(objects []string) {
 	r.Oversized = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Oversized, objects))))
 }
 
@@ -63,21 +63,21 @@ func (r *Remote) beforePush(ctx context.Context, url string, receiving map[strin
 		}
 		target = r.targets[at]
 	}
-	if settled, err := target.settled(ctx, receiving); settled || err != nil {
+	if upToDate, err := target.upToDate(ctx, receiving); upToDate || err != nil {
 		return result, err
 	}
 	err := target.exchange(ctx, Options{Receiving: receiving}, &result)
 	return result, err
 }
 
-// settled reports whether there is nothing to send, going by what was last seen of the peer.
-func (p peer) settled(ctx context.Context, receiving map[string]string) (bool, error) {
-	now, local, err := p.look(ctx)
+// upToDate reports whether there is nothing to send, going by what was last seen of the peer.
+func (p peer) upToDate(ctx context.Context, receiving map[string]string) (bool, error) {
+	now, local, err := p.readTips(ctx)
 	if err != nil || now.Local == "" {
 		return true, err
 	}
-	since := p.sendingMark()
-	next := mark{tips: now, Refs: p.lastKnown(since, local), Offered: map[string]string{}, Shallow: shallowEdge(p.repo)}
+	since := p.sendingCursor()
+	next := syncCursor{tips: now, Refs: p.lastKnown(since, local), Offered: map[string]string{}, Shallow: shallowEdge(p.repo)}
 	if since != nil {
 		next.Confirmed = since.Confirmed
 		maps.Copy(next.Offered, since.Offered)
@@ -85,17 +85,17 @@ func (p peer) settled(ctx context.Context, receiving map[string]string) (bool, e
 	maps.Copy(next.Offered, receiving)
 	maps.DeleteFunc(next.Offered, func(ref, id string) bool { return next.Refs[ref] == id })
 
-	k := packer{peer: p, now: now, since: since, published: &published{repo: p.repo, refs: next.Refs, receiving: slices.Collect(maps.Values(next.Offered))}}
-	parcel, err := k.pack(ctx)
-	if err != nil || !parcel.empty() || len(parcel.oversized) > 0 || since == nil && parcel.heldBack {
+	k := selector{peer: p, now: now, since: since, published: &published{repo: p.repo, refs: next.Refs, receiving: slices.Collect(maps.Values(next.Offered))}}
+	outgoing, err := k.collect(ctx)
+	if err != nil || !outgoing.empty() || len(outgoing.oversized) > 0 || since == nil && outgoing.heldBack {
 		return false, err
 	}
-	p.saveMark(outward, next)
+	p.saveCursor(outward, next)
 	return true, nil
 }
 
-func (p peer) sendingMark() *mark {
-	since := p.loadMark(outward)
+func (p peer) sendingCursor() *syncCursor {
+	since := p.loadCursor(outward)
 	if since == nil || since.Shallow != shallowEdge(p.repo) {
 		return nil
 	}
@@ -137,16 +137,16 @@ func (p peer) exchange(ctx context.Context, opts Options, result *Result) error 
 }
 
 func (p peer) attempt(ctx context.Context, advertised map[string]string, opts Options, result *Result) error {
-	now, local, err := p.look(ctx)
+	now, local, err := p.readTips(ctx)
 	if err != nil {
 		return backoff.Permanent(err)
 	}
 	if now, err = p.fetch(ctx, now, advertised[notes.Ref], result); err != nil || opts.FetchOnly || now.Local == "" {
 		return err
 	}
-	k := packer{peer: p, now: now, all: opts.All}
+	k := selector{peer: p, now: now, all: opts.All}
 	if !opts.All {
-		k.since = p.sendingMark()
+		k.since = p.sendingCursor()
 	}
 	branches := maps.Clone(advertised)
 	delete(branches, notes.Ref)
@@ -156,19 +156,19 @@ func (p peer) attempt(ctx context.Context, advertised map[string]string, opts Op
 		return backoff.Permanent(err)
 	}
 	k.published = &published{repo: p.repo, refs: refs, receiving: slices.Collect(maps.Values(opts.Receiving))}
-	parcel, err := k.pack(ctx)
+	outgoing, err := k.collect(ctx)
 	if err != nil {
 		return backoff.Permanent(err)
 	}
-	if !parcel.empty() {
-		if now.Remote, err = p.push(ctx, now.Remote, parcel.Addition); err != nil {
+	if !outgoing.empty() {
+		if now.Remote, err = p.push(ctx, now.Remote, outgoing.Addition); err != nil {
 			return err
 		}
 	}
-	result.Sent += countLines(parcel.Addition)
-	result.passOver(parcel.oversized)
-	p.saveMark(outward, mark{
-		tips: now, Again: parcel.oversized, Refs: refs, Offered: opts.Receiving, Confirmed: now.Remote, Shallow: shallowEdge(p.repo),
+	result.Sent += countLines(outgoing.Addition)
+	result.addOversized(outgoing.oversized)
+	p.saveCursor(outward, syncCursor{
+		tips: now, Again: outgoing.oversized, Refs: refs, Offered: opts.Receiving, Confirmed: now.Remote, Shallow: shallowEdge(p.repo),
 	})
 	return nil
 }
@@ -191,7 +191,7 @@ func (p peer) fetch(ctx context.Context, now tips, tip string, result *Result) (
 	if err := p.repo.FetchRef(ctx, p.address, notes.Ref, p.tracking); err != nil {
 		return now, fmt.Errorf("fetch evidence from %s: %w", p, err)
 	}
-	if now, _, err = p.look(ctx); err != nil {
+	if now, _, err = p.readTips(ctx); err != nil {
 		return now, backoff.Permanent(err)
 	}
 	now, err = p.takeIn(ctx, now, result)

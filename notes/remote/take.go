@@ -16,7 +16,7 @@ import (
 func TakeIn(ctx context.Context, repo *git.Repo, tracking string, fetched ...string) (Result, error) {
 	var result Result
 	p := peer{repo: repo, tracking: tracking}
-	now, _, err := p.look(ctx)
+	now, _, err := p.readTips(ctx)
 	for _, now.Remote = range fetched {
 		if err == nil {
 			result.Oversized = nil // only what the remote still has is worth a warning
@@ -38,16 +38,16 @@ func (p peer) takeIn(ctx context.Context, now tips, result *Result) (tips, error
 		// Left in place, it would make all evidence in this clone unreadable.
 		return now, errors.Join(errNotNotes, p.repo.SetTrackingRef(ctx, p.tracking, ""))
 	}
-	since := p.loadMark(inward)
+	since := p.loadCursor(inward)
 	objects, err := p.candidates(since, now)
 	if err != nil {
 		return now, err
 	}
 	wrote := false
-	oversized, err := findGaps(p.repo, now.Remote, now.Local, objects, func(gaps []gap) error {
+	oversized, err := diffNotes(p.repo, now.Remote, now.Local, objects, func(diffs []noteDiff) error {
 		var addition notes.Addition
 		var attachments []string
-		for _, g := range gaps {
+		for _, g := range diffs {
 			if g.attachment {
 				attachments = append(attachments, g.object)
 			}
@@ -70,9 +70,9 @@ func (p peer) takeIn(ctx context.Context, now tips, result *Result) (tips, error
 	if err != nil {
 		return now, fmt.Errorf("take in fetched evidence: %w", err)
 	}
-	result.passOver(oversized)
+	result.addOversized(oversized)
 	if since == nil || since.tips != now {
-		p.saveMark(inward, mark{tips: now, Again: oversized})
+		p.saveCursor(inward, syncCursor{tips: now, Again: oversized})
 	}
 	return now, nil
 }

@@ -8,71 +8,71 @@ import (
 	"example.com/git-twoengines/notes"
 )
 
-// parcel is the evidence that a peer lacks and may have.
-type parcel struct {
+// outgoing is the evidence that a peer lacks and may have.
+type outgoing struct {
 	notes.Addition
 	heldBack  bool     // some lines are about commits that the peer is not known to have
 	oversized []string // objects whose notes are too large to join
 }
 
-func (p parcel) empty() bool { return len(p.Lines) == 0 && len(p.Attachments) == 0 }
+func (p outgoing) empty() bool { return len(p.Lines) == 0 && len(p.Attachments) == 0 }
 
-// packer decides what goes into a parcel.
-type packer struct {
+// selector decides what goes to a peer.
+type selector struct {
 	peer
 	now       tips
-	since     *mark
+	since     *syncCursor
 	published *published
 	all       bool
 
-	parcel      parcel
+	outgoing    outgoing
 	attachments []string
 }
 
-func (k *packer) pack(ctx context.Context) (parcel, error) {
+func (k *selector) collect(ctx context.Context) (outgoing, error) {
 	objects, err := k.candidates(k.since, k.now)
 	if err != nil {
-		return parcel{}, err
+		return outgoing{}, err
 	}
 	if k.since != nil {
 		// Notes that were held back go once their commits do.
 		k.published.earlier = slices.Collect(maps.Values(k.since.Refs))
 		if err := k.published.loadFresh(ctx); err != nil {
-			return parcel{}, err
+			return outgoing{}, err
 		}
 		for _, commit := range k.published.fresh {
 			objects = append(objects, commit.ID, commit.Tree)
 		}
 	}
-	oversized, err := findGaps(k.repo, k.now.Local, k.now.Remote, objects, func(gaps []gap) error { return k.choose(ctx, gaps) })
+	oversized, err := diffNotes(k.repo, k.now.Local, k.now.Remote, objects, func(diffs []noteDiff) error { return k.choose(ctx, diffs) })
 	if err != nil {
-		return parcel{}, err
+		return outgoing{}, err
 	}
-	tooLong, err := findGaps(k.repo, k.now.Local, k.now.Remote, k.attachments, func(gaps []gap) error {
+	tooLong, err := diffNotes(k.repo, k.now.Local, k.now.Remote, k.attachments, func(diffs []noteDiff) error {
 		var ids []string
-		for _, g := range gaps {
+		for _, g := range diffs {
 			if g.attachment {
 				ids = append(ids, g.object)
 			}
 		}
-		return attach(k.repo, &k.parcel.Addition, ids)
+		return attach(k.repo, &k.outgoing.Addition, ids)
 	})
-	k.parcel.oversized = append(oversized, tooLong...)
-	return k.parcel, err
+	k.outgoing.oversized = append(oversized, tooLong...)
+	return k.outgoing, err
 }
 
-func (k *packer) choose(ctx context.Context, gaps []gap) error {
-	deleted, err := k.deleted(gaps)
+func (k *selector) choose(ctx context.Context, diffs []noteDiff) error {
+	deleted, err := k.deleted(diffs)
 	if err != nil {
 		return err
 	}
 	type pending struct {
-		claim
+		lineInfo
 		object, line string
 	}
 	var lines []pending
 	var commits []string
-	for _, g := range gaps {
+	for _, g := range diffs {
 		before, wasThere := deleted[g.object]
 		if g.attachment && (k.all || wasThere) {
 			k.attachments = append(k.attachments, g.object)
@@ -100,32 +100,32 @@ func (k *packer) choose(ctx context.Context, gaps []gap) error {
 			}
 		}
 		if public[l.commit] || succeeded[key] {
-			k.add(l.object, l.line, l.claim)
+			k.add(l.object, l.line, l.lineInfo)
 		} else {
-			k.parcel.heldBack = true
+			k.outgoing.heldBack = true
 		}
 	}
 	return nil
 }
 
-func (k *packer) add(object, line string, c claim) {
-	k.parcel.AddLine(object, line)
+func (k *selector) add(object, line string, c lineInfo) {
+	k.outgoing.AddLine(object, line)
 	k.attachments = append(k.attachments, c.attachments...)
 }
 
 // deleted returns, by object, the lines that the peer had at the last exchange
 // and has lost since. They go back even where this clone lacks their commit.
-func (k *packer) deleted(gaps []gap) (map[string]map[string]bool, error) {
+func (k *selector) deleted(diffs []noteDiff) (map[string]map[string]bool, error) {
 	if k.since == nil {
 		return nil, nil
 	}
-	objects := make([]string, len(gaps))
-	for i, g := range gaps {
+	objects := make([]string, len(diffs))
+	for i, g := range diffs {
 		objects[i] = g.object
 	}
 	deleted := map[string]map[string]bool{}
-	_, err := findGaps(k.repo, k.since.Confirmed, k.now.Remote, objects, func(gaps []gap) error {
-		for _, g := range gaps {
+	_, err := diffNotes(k.repo, k.since.Confirmed, k.now.Remote, objects, func(diffs []noteDiff) error {
+		for _, g := range diffs {
 			deleted[g.object] = map[string]bool{}
 			for _, line := range g.lines {
 				deleted[g.object][line] = true

@@ -11,9 +11,9 @@ import (
 	"example.com/git-twoengines/notes/state"
 )
 
-// mark is where the last exchange in one direction left off, so that the next
-// looks only at what changed since. Without one, all differences are looked at.
-type mark struct {
+// syncCursor is where the last exchange in one direction left off, so that the next
+// readTipss only at what changed since. Without one, all differences are looked at.
+type syncCursor struct {
 	tips
 	Again []string `json:"again,omitempty"` // objects whose notes were passed over
 
@@ -25,7 +25,7 @@ type mark struct {
 	Shallow   string `json:"shallow,omitempty"` // deepening shows more commits under the same refs
 }
 
-const marksFolder = "sync"
+const stateFolder = "sync"
 
 type direction string
 
@@ -34,17 +34,17 @@ const (
 	outward direction = "out"
 )
 
-func (p peer) markName(d direction) string {
+func (p peer) cursorName(d direction) string {
 	if d == inward {
 		return digest(p.tracking) + ".in"
 	}
 	return digest(p.tracking+" "+p.url) + ".out"
 }
 
-// loadMark returns nil for a mark that is missing, damaged or about commits that are gone.
-func (p peer) loadMark(d direction) *mark {
-	var m mark
-	data, err := os.ReadFile(state.Path(p.repo.CommonDir, marksFolder, p.markName(d)))
+// loadCursor returns nil for a cursor that is missing, damaged or about commits that are gone.
+func (p peer) loadCursor(d direction) *syncCursor {
+	var m syncCursor
+	data, err := os.ReadFile(state.Path(p.repo.CommonDir, stateFolder, p.cursorName(d)))
 	if err != nil || json.Unmarshal(data, &m) != nil {
 		return nil
 	}
@@ -60,9 +60,9 @@ func (p peer) loadMark(d direction) *mark {
 	return &m
 }
 
-// saveMark may fail: the earlier mark stays true.
-func (p peer) saveMark(d direction, m mark) {
-	dir, err := state.Dir(p.repo.CommonDir, marksFolder)
+// saveCursor may fail: the earlier cursor stays true.
+func (p peer) saveCursor(d direction, m syncCursor) {
+	dir, err := state.Dir(p.repo.CommonDir, stateFolder)
 	if err != nil {
 		return
 	}
@@ -72,17 +72,17 @@ func (p peer) saveMark(d direction, m mark) {
 	}
 	defer os.Remove(file.Name())
 	if err := json.NewEncoder(file).Encode(m); file.Close() == nil && err == nil {
-		_ = os.Rename(file.Name(), filepath.Join(dir, p.markName(d)))
+		_ = os.Rename(file.Name(), filepath.Join(dir, p.cursorName(d)))
 	}
 }
 
 // ForgetProgress makes the next exchange with every remote look at all differences.
 func ForgetProgress(repo *git.Repo) error {
-	return os.RemoveAll(state.Path(repo.CommonDir, marksFolder))
+	return os.RemoveAll(state.Path(repo.CommonDir, stateFolder))
 }
 
 // candidates lists the objects whose notes may need to cross.
-func (p peer) candidates(since *mark, now tips) ([]string, error) {
+func (p peer) candidates(since *syncCursor, now tips) ([]string, error) {
 	if since == nil {
 		return notes.Changed(p.repo, now.Local, now.Remote)
 	}

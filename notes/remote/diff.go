@@ -9,8 +9,8 @@ import (
 	"example.com/git-twoengines/verdict/record"
 )
 
-// gap is what one side has on an object and the other lacks: lines, or a whole attachment.
-type gap struct {
+// noteDiff is what one side has on an object and the other lacks: lines, or a whole attachment.
+type noteDiff struct {
 	object     string
 	lines      []string
 	attachment bool
@@ -21,7 +21,7 @@ type gap struct {
 const redactedPrefix = "redacted "
 
 // unredacted returns the lines that may be sent as far as redaction goes.
-func (g gap) unredacted(repo *git.Repo) []string {
+func (g noteDiff) unredacted(repo *git.Repo) []string {
 	if len(g.redacted) == 0 {
 		return g.lines
 	}
@@ -30,10 +30,10 @@ func (g gap) unredacted(repo *git.Repo) []string {
 	})
 }
 
-// findGaps compares the notes on objects in two notes commits, and hands over
+// diffNotes compares the notes on objects in two notes commits, and hands over
 // what `to` lacks in batches of bounded size. It returns the objects whose
 // notes are too large to join.
-func findGaps(repo *git.Repo, from, to string, objects []string, visit func([]gap) error) (oversized []string, _ error) {
+func diffNotes(repo *git.Repo, from, to string, objects []string, visit func([]noteDiff) error) (oversized []string, _ error) {
 	const objectsAtOnce, bytesAtOnce = 20_000, 2 * git.MaxObject
 	if from == "" || from == to {
 		return nil, nil
@@ -52,9 +52,9 @@ func findGaps(repo *git.Repo, from, to string, objects []string, visit func([]ga
 				}
 				batch, size = append(batch, pairs[0]), size+pairs[0].sizes[0]+pairs[0].sizes[1]
 			}
-			gaps, overfull, err := readGaps(repo, batch)
-			if err == nil && len(gaps) > 0 {
-				err = visit(gaps)
+			diffs, overfull, err := readDiffs(repo, batch)
+			if err == nil && len(diffs) > 0 {
+				err = visit(diffs)
 			}
 			if err != nil {
 				return nil, err
@@ -110,7 +110,7 @@ func differing(repo *git.Repo, from, to string, objects []string) ([]notePair, e
 	return pairs, nil
 }
 
-func readGaps(repo *git.Repo, pairs []notePair) (gaps []gap, overfull []string, _ error) {
+func readDiffs(repo *git.Repo, pairs []notePair) (diffs []noteDiff, overfull []string, _ error) {
 	var ids []string
 	for _, pair := range pairs {
 		if !pair.isAttachment(0) {
@@ -123,7 +123,7 @@ func readGaps(repo *git.Repo, pairs []notePair) (gaps []gap, overfull []string, 
 	}
 	for _, pair := range pairs {
 		if pair.isAttachment(0) {
-			gaps = append(gaps, gap{object: pair.object, attachment: true})
+			diffs = append(diffs, noteDiff{object: pair.object, attachment: true})
 			continue
 		}
 		var texts [2]string
@@ -137,14 +137,14 @@ func readGaps(repo *git.Repo, pairs []notePair) (gaps []gap, overfull []string, 
 		case joinedSize > git.MaxObject:
 			overfull = append(overfull, pair.object)
 		default:
-			gaps = append(gaps, g)
+			diffs = append(diffs, g)
 		}
 	}
-	return gaps, overfull, nil
+	return diffs, overfull, nil
 }
 
-func subtract(object, giving, taking string) (g gap, joinedSize int) {
-	g = gap{object: object, redacted: map[string]bool{}}
+func subtract(object, giving, taking string) (g noteDiff, joinedSize int) {
+	g = noteDiff{object: object, redacted: map[string]bool{}}
 	had := record.NewLineSet(taking)
 	for line := range record.Lines(taking + giving) {
 		joinedSize += len(line) + 1
