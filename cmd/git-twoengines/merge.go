@@ -23,6 +23,9 @@ func (c *mergeCmd) Run(ctx context.Context, ui *console.Console) error {
 		return err
 	}
 	defer g.Close()
+	if err := gate.AskRemotes(ctx, g); err != nil {
+		return err
+	}
 	merge, err := g.Merge(ctx)
 	if err != nil {
 		return err

@@ -11,7 +11,7 @@ import (
 // noHooks keeps our own exchanges with a remote from setting off the hooks that started them.
 const noHooks = "core.hooksPath=" + os.DevNull
 
-// talk runs a command that reaches a remote. Only on a terminal can it ask for
+// talk runs a command that reaches a remote or uses a key. Only on a terminal can it ask for
 // a password; without one it is guarded like any other child.
 func (r *Repo) talk(ctx context.Context, config []string, args ...string) (string, error) {
 	mode := proc.Guarded

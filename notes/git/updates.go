@@ -13,6 +13,7 @@ import (
 type Update struct {
 	Ref      string // in a push, its name on the remote
 	Old, New string
+	Source   string // in a push, the local ref or whatever else the user named
 }
 
 func newUpdate(ref, before, after string) Update {
@@ -29,10 +30,13 @@ func newUpdate(ref, before, after string) Update {
 func ReadPrePush(input io.Reader) ([]Update, error) {
 	return readUpdates(input, func(line string) (Update, error) {
 		// The local name comes first, as the user typed it, and may hold spaces.
-		switch fields := strings.Fields(line); {
+		fields := strings.Fields(line)
+		switch {
 		case len(fields) >= 4:
-			fields = fields[len(fields)-3:]
-			return newUpdate(fields[1], fields[2], fields[0]), nil
+			last := fields[len(fields)-3:]
+			update := newUpdate(last[1], last[2], last[0])
+			update.Source = strings.Join(fields[:len(fields)-3], " ")
+			return update, nil
 		case len(fields) > 0:
 			return Update{}, fmt.Errorf("%q is not a line that git gives a pre-push hook", line)
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"example.com/git-twoengines/runner/scratch"
+	"example.com/git-twoengines/verdict/hint"
 )
 
 // File is a path to write in a new commit.
@@ -60,6 +61,23 @@ func (r *Repo) BuildCommit(ctx context.Context, req CommitRequest) (string, erro
 	}
 	out, err := r.fastImport(ctx, stream, config)
 	return strings.TrimSpace(out), err
+}
+
+// SignIfAsked returns a signed copy of a commit if commit.gpgSign is set, else the commit itself.
+func (r *Repo) SignIfAsked(ctx context.Context, commit, parent, message string) (string, error) {
+	if asked, err := r.Config.Bool("commit.gpgsign", false); !asked {
+		return commit, err
+	}
+	args := []string{"commit-tree", "--gpg-sign", "-m", message, commit + "^{tree}"}
+	if parent != "" {
+		args = append(args, "-p", parent)
+	}
+	out, err := r.talk(ctx, nil, args...)
+	if err != nil {
+		return "", hint.Errorf("commit.gpgSign is set, and the notes commit cannot be signed: %w", err).
+			Next("Check git config user.signingkey. To send it unsigned: git -c commit.gpgSign=false twoengines sync")
+	}
+	return strings.TrimSpace(out), nil
 }
 
 // durably returns the settings that make git flush the commit. A small one is

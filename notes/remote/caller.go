@@ -38,7 +38,7 @@ func program(arg string) string {
 func gitCommand(args []string) (command string, rest []string) {
 	// Where arguments are split at spaces, the program's path may be several of them.
 	start := slices.IndexFunc(args, func(arg string) bool {
-		return slices.Contains([]string{"git", "git-fetch", "git-pull"}, program(arg))
+		return slices.Contains([]string{"git", "git-fetch", "git-pull", "git-push"}, program(arg))
 	})
 	if start < 0 {
 		return "", nil

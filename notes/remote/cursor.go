@@ -20,6 +20,7 @@ type syncCursor struct {
 	// For sending: all that could go while the remote had these refs is there.
 	Refs    map[string]string `json:"refs,omitempty"`
 	Offered map[string]string `json:"offered,omitempty"` // pushes that may or may not have arrived
+	Stale   map[string]string `json:"stale,omitempty"`   // remote-tracking branches that it said were out of date
 	// Confirmed is its notes commit by its own word: a tracking ref may date from another URL.
 	Confirmed string `json:"confirmed,omitempty"`
 	Shallow   string `json:"shallow,omitempty"` // deepening shows more commits under the same refs

@@ -14,19 +14,27 @@ type noteDiff struct {
 	object     string
 	lines      []string
 	attachment bool
+	taking     *record.LineSet // what the other side has
 	redacted   map[string]bool // blob ids of lines that either side marks as removed on purpose
+	note       *record.Note    // the lines as read; nil until needed
 }
 
 // redactedPrefix starts the line that stands in for one that was removed on purpose.
 const redactedPrefix = "redacted "
 
-// unredacted returns the lines that may be sent as far as redaction goes.
-func (g noteDiff) unredacted(repo *git.Repo) []string {
-	if len(g.redacted) == 0 {
-		return g.lines
+func (d *noteDiff) isRedacted(repo *git.Repo, line string) bool {
+	return len(d.redacted) > 0 && d.redacted[repo.HashObject("blob", []byte(line+"\n"))]
+}
+
+func (d *noteDiff) text() string { return strings.Join(d.lines, "\n") }
+
+// damaged reports whether the lines include an unreadable one that none of the others replaces.
+func (d *noteDiff) damaged() bool {
+	if d.note == nil {
+		d.note = new(record.ParseNote(d.object, d.text()))
 	}
-	return slices.DeleteFunc(slices.Clone(g.lines), func(line string) bool {
-		return g.redacted[repo.HashObject("blob", []byte(line+"\n"))]
+	return slices.ContainsFunc(d.note.Unreadable, func(line record.Unreadable) bool {
+		return !slices.ContainsFunc(d.note.Records, func(r record.Record) bool { return slices.Contains(r.Replaces, line.ID) })
 	})
 }
 
@@ -132,30 +140,30 @@ func readDiffs(repo *git.Repo, pairs []notePair) (diffs []noteDiff, overfull []s
 				texts[side], blobs = texts[side]+string(blobs[0].Data)+"\n", blobs[1:]
 			}
 		}
-		switch g, joinedSize := subtract(pair.object, texts[0], texts[1]); {
-		case len(g.lines) == 0:
+		diff, joinedSize := subtract(pair.object, texts[0], texts[1])
+		switch {
+		case len(diff.lines) == 0:
 		case joinedSize > git.MaxObject:
 			overfull = append(overfull, pair.object)
 		default:
-			diffs = append(diffs, g)
+			diffs = append(diffs, diff)
 		}
 	}
 	return diffs, overfull, nil
 }
 
-func subtract(object, giving, taking string) (g noteDiff, joinedSize int) {
-	g = noteDiff{object: object, redacted: map[string]bool{}}
-	had := record.NewLineSet(taking)
+func subtract(object, giving, taking string) (diff noteDiff, joinedSize int) {
+	diff = noteDiff{object: object, taking: record.NewLineSet(taking), redacted: map[string]bool{}}
 	for line := range record.Lines(taking + giving) {
 		joinedSize += len(line) + 1
 		if id, ok := strings.CutPrefix(line, redactedPrefix); ok {
-			g.redacted[id] = true
+			diff.redacted[id] = true
 		}
-		if !had.Has(line) {
-			g.lines = append(g.lines, line)
+		if !diff.taking.Has(line) {
+			diff.lines = append(diff.lines, line)
 		}
 	}
-	return g, joinedSize
+	return diff, joinedSize
 }
 
 // attach reads attachments into an addition.

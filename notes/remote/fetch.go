@@ -3,70 +3,90 @@ package remote
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
-	"example.com/git-twoengines/notes/state"
+	"example.com/git-twoengines/runner/proc"
 )
 
-// NamedFetch is a running `git fetch` or `git pull` that names what it wants,
-// so that git passes over the refspec that brings the evidence.
-type NamedFetch struct {
+// Caller is the git command that has moved a remote-tracking branch.
+type Caller struct {
+	// Remote is set if it is a fetch or pull that names what it wants, so that
+	// git passes over the refspec that brings the evidence.
 	Remote string
-	run    string // tells this run of the command from any other
+	// Pushed means that it is a push, after which evidence may be due.
+	Pushed bool
+
+	process proc.Process // the one that runs the hook
+	fetch   proc.Process // the fetch, or the pull that started it
 }
 
-// RunningNamedFetch finds the one whose hook we run in, if any. It starts no git.
-func RunningNamedFetch(ctx context.Context) (NamedFetch, bool) {
-	var found NamedFetch
+// FindCaller looks among our parent processes. It starts no git.
+func FindCaller(ctx context.Context) Caller {
+	var c Caller
 	for process := range ancestors(ctx) {
 		command, args := gitCommand(process.Args)
-		run := fmt.Sprint(process.ID, " ", process.Started)
+		if c.process.ID == 0 && command != "" && command != "twoengines" {
+			c.process = process
+		}
 		switch {
-		case found.Remote != "":
+		case c.Remote != "":
 			if command == "pull" {
-				found.run = run // its merge calls the hook again
+				c.fetch = process // its merge calls the hook again
 			}
-			return found, true
+			return c
+		case command == "push":
+			c.Pushed = !parsePush(args).NoVerify
+			return c
 		case command == "fetch" || command == "pull":
-			if found = (NamedFetch{Remote: bypassedRemote(args), run: run}); found.Remote == "" || command == "pull" {
-				return found, found.Remote != ""
+			c.Remote, c.fetch = bypassedRemote(args), process
+			if c.Remote == "" || command == "pull" {
+				return c
 			}
 		case !slices.Contains([]string{"", "twoengines", "merge", "rebase"}, command):
-			return found, false
+			return c
 		}
 	}
-	return found, found.Remote != ""
+	return c
 }
 
-// Complete brings the evidence that the fetch left behind. Git calls the hook
-// for each ref that moves; only the first call reaches the remote.
-func (f NamedFetch) Complete(ctx context.Context, repo *git.Repo) (Result, error) {
-	if !slices.Contains(repo.Config.FetchRefspecs(f.Remote), git.Refspec(Refspec(f.Remote))) {
+// FirstCall reports whether the hooks have yet to deal with the command, and notes that they now do.
+func (c Caller) FirstCall(repo *git.Repo) bool {
+	if holdsRun(repo, seenFile, c.process) {
+		return false
+	}
+	saveRun(repo, seenFile, c.process)
+	return true
+}
+
+// CompleteFetch brings the evidence that the fetch from c.Remote left behind, once for the whole command.
+func (c Caller) CompleteFetch(ctx context.Context, repo *git.Repo) (Result, error) {
+	if !slices.Contains(repo.Config.FetchRefspecs(c.Remote), git.Refspec(Refspec(c.Remote))) {
 		return Result{}, nil // a plain fetch would bring none either
 	}
-	dir, err := state.Dir(repo.CommonDir, stateFolder)
-	if err != nil {
-		return Result{}, err
-	}
-	path := filepath.Join(dir, digest(f.Remote)+".fetch")
-	if last, err := os.ReadFile(path); err == nil && string(last) == f.run {
+	file := digest(c.Remote) + ".fetch"
+	if holdsRun(repo, file, c.fetch) {
 		return Result{}, nil
 	}
-	_ = os.WriteFile(path, []byte(f.run), 0o666) // without it the remote is only asked again
-	ctx, cancel := context.WithTimeoutCause(ctx, hookTimeout, errors.New("the remote took too long"))
+	saveRun(repo, file, c.fetch)
+	return Fetch(ctx, repo, c.Remote, hookTimeout)
+}
+
+// Fetch takes in the evidence of a remote, unless that takes too long.
+func Fetch(ctx context.Context, repo *git.Repo, name string, timeout time.Duration) (Result, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, errTooLong)
 	defer cancel()
-	r, err := Open(ctx, repo, f.Remote)
+	r, err := Open(ctx, repo, name)
 	if err != nil {
 		return Result{}, err
 	}
 	return r.Sync(ctx, Options{FetchOnly: true})
 }
+
+var errTooLong = errors.New("the remote took too long")
 
 // bypassedRemote returns the remote of a fetch or pull with these arguments, if
 // they name refs and leave the evidence out.

@@ -8,9 +8,11 @@ import (
 
 // lineInfo is what a stored line is about, as far as sharing needs to know.
 type lineInfo struct {
-	id          string // empty unless the line is a record that this version reads
-	commit      string // the commit it was recorded on
-	onTree      bool   // it is filed under that commit's tree
+	line        string
+	wordless    string        // its form without words, if it has one
+	record      record.Record // zero unless this version reads the line
+	commit      string        // the commit it was recorded on
+	filedHere   bool          // it belongs in the note where it was found
 	attachments []string
 }
 
@@ -18,26 +20,28 @@ type lineInfo struct {
 // still names its commit, tree and attachments; a remark is about object.
 func classify(object, line string) lineInfo {
 	if r, err := record.Parse(line); err == nil {
-		c := lineInfo{id: r.ID, commit: r.Commit, onTree: r.Tree == object}
+		info := lineInfo{line: line, wordless: r.WordlessLine(), record: r, commit: r.Commit, filedHere: r.FiledUnder(object)}
 		if r.Signature != "" {
-			c.attachments = append(c.attachments, r.Signature)
+			info.attachments = append(info.attachments, r.Signature)
 		}
 		if r.Review != nil && r.Review.Report != "" {
-			c.attachments = append(c.attachments, r.Review.Report)
+			info.attachments = append(info.attachments, r.Review.Report)
 		}
-		return c
+		return info
 	}
-	c := lineInfo{commit: object}
+	info, onTree := lineInfo{line: line, commit: object}, false
 	for field := range strings.FieldsSeq(line) {
-		switch key, id, _ := strings.Cut(field, "="); {
+		key, id, _ := strings.Cut(field, "=")
+		switch {
 		case len(id) != len(object) || strings.Trim(id, "0123456789abcdef") != "":
 		case key == "commit":
-			c.commit = id
+			info.commit = id
 		case key == "tree":
-			c.onTree = id == object
+			onTree = id == object
 		case key == "report" || key == "sig":
-			c.attachments = append(c.attachments, id)
+			info.attachments = append(info.attachments, id)
 		}
 	}
-	return c
+	info.filedHere = info.commit == object || onTree
+	return info
 }

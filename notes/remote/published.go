@@ -3,158 +3,89 @@ package remote
 import (
 	"context"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"example.com/git-twoengines/notes/git"
 )
 
-// published answers which commits a remote has or is receiving.
+// published answers which commits a remote has, and which it is receiving.
 type published struct {
 	repo      *git.Repo
-	refs      map[string]string // the remote's refs, as far as this clone has their commits
+	tips      []string // of the remote's refs, as far as this clone has their commits
 	receiving []string
 	earlier   []string // its tips at the last exchange
 
-	fresh  map[string]git.Dated // the commits that are new since; nil until asked for
-	byTree map[string][]git.Dated
+	// These are nil until asked for.
+	fresh    map[string]git.Dated // what it has gained since the last exchange
+	incoming map[string]git.Dated // what it is receiving and does not have
+	byTree   map[string]string    // a commit of either kind for each of their trees
 }
 
-func (p *published) tips() []string {
-	return slices.AppendSeq(slices.Clone(p.receiving), maps.Values(p.refs))
-}
-
-// lastKnown returns the peer's refs as this clone last saw them.
-func (p peer) lastKnown(since *syncCursor, local []git.Ref) map[string]string {
-	refs := map[string]string{}
+func newPublished(repo *git.Repo, since *syncCursor, tips []string, receiving map[string]string) *published {
+	p := &published{repo: repo, tips: tips, receiving: values(receiving)}
 	if since != nil {
-		maps.Copy(refs, since.Refs)
+		p.earlier = values(since.Refs)
 	}
-	if p.name == "" {
-		return refs
-	}
-	for _, spec := range p.repo.Config.FetchRefspecs(p.name) {
-		for _, ref := range local {
-			if source, ok := spec.Source(ref.Name); ok && ref.Target == "" && ref.Name != p.tracking {
-				refs[source] = ref.ID
-			}
-		}
-	}
-	return refs
+	return p
 }
 
-// confirmed returns what the peer says it has. For a ref that has moved on to
-// a commit this clone lacks, it gives where that ref was last seen.
-func (p peer) confirmed(ctx context.Context, advertised, lastKnown map[string]string) (map[string]string, error) {
-	var unknown []string
-	for name, id := range advertised {
-		if lastKnown[name] != id {
-			unknown = append(unknown, id)
-		}
+func values(refs map[string]string) []string { return slices.Collect(maps.Values(refs)) }
+
+// without returns those of ids that are not among others.
+func without(ids, others []string) []string {
+	skip := make(map[string]bool, len(others))
+	for _, id := range others {
+		skip[id] = true
 	}
-	present, err := p.repo.Present(ctx, unknown)
-	if err != nil {
-		return nil, err
-	}
-	refs := map[string]string{}
-	for name, id := range advertised {
-		if _, ok := present[id]; ok {
-			refs[name] = id
-		} else if lastKnown[name] != "" {
-			refs[name] = lastKnown[name]
-		}
-	}
-	// In a shallow clone a tip may not reach the commits that came before it.
-	if p.repo.Shallow && p.name != "" && len(lastKnown) > 0 {
-		former, err := p.repo.PreviousRemoteTips(ctx, p.name, Shown(p.url))
-		for _, id := range former {
-			refs[id] = id
-		}
-		return refs, err
-	}
-	return refs, nil
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return skip[id] })
 }
 
-// shallowEdge changes whenever a shallow clone is deepened.
-func shallowEdge(repo *git.Repo) string {
-	edge, _ := os.ReadFile(filepath.Join(repo.CommonDir, "shallow")) // a full clone has none
-	return digest(string(edge))
+func (p *published) arriving(ctx context.Context) (_ map[string]git.Dated, err error) {
+	if p.incoming == nil {
+		p.incoming, err = p.repo.Since(ctx, without(p.receiving, p.tips), p.tips)
+	}
+	return p.incoming, err
 }
 
-func (p *published) loadFresh(ctx context.Context) (err error) {
-	if p.fresh != nil {
-		return nil
+// addedSince lists the commits that the remote is receiving, then those it has gained since the last exchange.
+func (p *published) addedSince(ctx context.Context) ([]git.Dated, error) {
+	incoming, err := p.arriving(ctx)
+	if err == nil && p.fresh == nil {
+		p.fresh, err = p.repo.Since(ctx, without(p.tips, p.earlier), p.earlier)
 	}
-	earlier := map[string]bool{}
-	for _, id := range p.earlier {
-		earlier[id] = true
-	}
-	moved := slices.DeleteFunc(p.tips(), func(id string) bool { return earlier[id] })
-	if p.fresh, err = p.repo.Since(ctx, moved, p.earlier); err != nil {
-		return err
-	}
-	p.byTree = map[string][]git.Dated{}
-	for _, commit := range p.fresh {
-		p.byTree[commit.Tree] = append(p.byTree[commit.Tree], commit)
-	}
-	return nil
+	return slices.AppendSeq(slices.Collect(maps.Values(incoming)), maps.Values(p.fresh)), err
 }
 
-// among returns those of commits that are published.
+// among returns those of commits that the remote has.
 func (p *published) among(ctx context.Context, commits []string) (map[string]bool, error) {
-	tips := p.tips()
 	has := map[string]bool{}
-	for _, id := range slices.AppendSeq(tips, maps.Keys(p.fresh)) {
+	for _, id := range slices.AppendSeq(slices.Clone(p.tips), maps.Keys(p.fresh)) {
 		has[id] = true
 	}
 	present, err := p.repo.Present(ctx, slices.DeleteFunc(commits, func(id string) bool { return has[id] }))
 	if err != nil {
 		return nil, err
 	}
-	private, err := p.repo.Unreached(ctx, slices.Collect(maps.Keys(present)), tips)
+	private, err := p.repo.Unreached(ctx, slices.Collect(maps.Keys(present)), p.tips)
 	for id := range present {
 		has[id] = !private[id]
 	}
 	return has, err
 }
 
-// succeeded reports whether an unpublished commit has been published in all
-// but name: amended or squashed into a twin with the same tree. A private
-// commit that merely came back to content that was out already has not.
-func (p *published) succeeded(ctx context.Context, commit, tree string) (bool, error) {
-	if err := p.loadFresh(ctx); err != nil || len(p.byTree[tree]) == 0 {
-		return false, err
-	}
-	present, err := p.repo.Present(ctx, []string{commit})
-	if err != nil {
-		return false, err
-	}
-	arriving, err := p.repo.Since(ctx, p.receiving, slices.Collect(maps.Values(p.refs)))
-	if err != nil {
-		return false, err
-	}
-	private, inClone := present[commit]
-	for _, twin := range p.byTree[tree] {
-		if arriving[twin.ID] != twin && (!inClone || twin.Time < private.Time) {
-			continue
+// withTree returns a commit with the tree that is new to the remote, or "", and whether it is there yet.
+func (p *published) withTree(ctx context.Context, tree string) (commit string, arrived bool, _ error) {
+	if p.byTree == nil {
+		added, err := p.addedSince(ctx)
+		if err != nil {
+			return "", false, err
 		}
-		if !inClone {
-			commit = twin.ID // the nearest thing to its history
+		p.byTree = make(map[string]string, len(added))
+		for _, commit := range added {
+			p.byTree[commit.Tree] = commit.ID
 		}
-		cameBack, err := p.hadBefore(ctx, commit, tree)
-		return !cameBack && err == nil, err
 	}
-	return false, nil
-}
-
-// hadBefore reports whether a published ancestor of commit has the tree.
-func (p *published) hadBefore(ctx context.Context, commit, tree string) (bool, error) {
-	history, err := p.repo.Since(ctx, []string{commit}, nil)
-	if err != nil {
-		return false, err
-	}
-	maps.DeleteFunc(history, func(id string, ancestor git.Dated) bool { return id == commit || ancestor.Tree != tree })
-	public, err := p.among(ctx, slices.Collect(maps.Keys(history)))
-	return slices.ContainsFunc(slices.Collect(maps.Keys(history)), func(id string) bool { return public[id] }), err
+	commit = p.byTree[tree]
+	_, arrived = p.fresh[commit]
+	return commit, arrived, nil
 }

@@ -16,14 +16,16 @@ func TestParsePush(t *testing.T) {
 		"git push -o -n --push-option --dry-run":            {},
 		"git push --force-with-lease=main:1234 origin main": {Force: true},
 		"git push --force-if-includes --follow-tags":        {},
+		"git push --no-verify":                              {NoVerify: true},
 		"git push origin +main":                             {Force: true},
 	} {
-		if got, ok := parsePush(strings.Fields(line)); !ok || got != want {
-			t.Errorf("%s: got %+v, %t; want %+v", line, got, ok, want)
+		command, args := gitCommand(strings.Fields(line))
+		if got := parsePush(args); command != "push" || got != want {
+			t.Errorf("%s: got %s %+v; want %+v", line, command, got, want)
 		}
 	}
 	for _, line := range []string{"", "/bin/sh .git/hooks/pre-push origin git", "git twoengines git-hook pre-push origin url"} {
-		if _, ok := parsePush(strings.Fields(line)); ok {
+		if command, _ := gitCommand(strings.Fields(line)); command == "push" {
 			t.Errorf("%q is taken for a push", line)
 		}
 	}

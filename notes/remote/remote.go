@@ -1,9 +1,9 @@
 // Package remote exchanges evidence with other repositories.
 //
 // Taking in adds a remote's lines to the local ref and ignores deletions.
-// Sending builds one commit on the remote's own tip, with only the lines about
-// commits that the remote has or is receiving: the local ref and its history
-// hold reviews of private work, and never leave the clone.
+// Sending builds one commit on the remote's own tip, with only the lines that
+// a selector lets through: the local ref and its history hold reviews of private
+// work, and never leave the clone.
 package remote
 
 import (
@@ -17,6 +17,9 @@ import (
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 )
+
+// ShareKey is the setting that switches sharing on. A hooks folder may serve clones that never asked for it.
+const ShareKey = "twoengines.share"
 
 // Remote is a configured remote or a URL.
 type Remote struct {
@@ -122,10 +125,12 @@ func (r *Remote) Unshared(ctx context.Context, commits ...string) (int, error) {
 			return 0, err
 		}
 		_, err = diffNotes(target.repo, now.Local, now.Remote, commits, func(diffs []noteDiff) error {
-			for _, g := range diffs {
-				for _, line := range g.unredacted(target.repo) {
-					if c := classify(g.object, line); c.id != "" && c.commit == g.object {
-						unshared[c.id] = true
+			for _, diff := range diffs {
+				for _, line := range diff.lines {
+					info := classify(diff.object, line)
+					staysHere := len(info.record.WordsFrom) > 0 && diff.taking.Has(info.wordless) || diff.isRedacted(target.repo, line)
+					if info.record.ID != "" && info.commit == diff.object && !staysHere {
+						unshared[info.record.ID] = true
 					}
 				}
 			}

@@ -47,12 +47,12 @@ func (p peer) takeIn(ctx context.Context, now tips, result *Result) (tips, error
 	oversized, err := diffNotes(p.repo, now.Remote, now.Local, objects, func(diffs []noteDiff) error {
 		var addition notes.Addition
 		var attachments []string
-		for _, g := range diffs {
-			if g.attachment {
-				attachments = append(attachments, g.object)
+		for _, diff := range diffs {
+			if diff.attachment {
+				attachments = append(attachments, diff.object)
 			}
-			for _, line := range g.lines {
-				addition.AddLine(g.object, line)
+			for _, line := range diff.lines {
+				addition.AddLine(diff.object, line)
 			}
 		}
 		if err := attach(p.repo, &addition, attachments); err != nil {

@@ -43,7 +43,7 @@ func Sign(ctx context.Context, repo *git.Repo, namespace, message string) ([]byt
 	} else {
 		args = append(args, key)
 	}
-	tool, err := newKeygen(repo, files)
+	tool, err := newKeygen(ctx, repo, files)
 	if err != nil {
 		return nil, err
 	}
@@ -82,12 +82,25 @@ type keygen struct {
 	close        func()
 }
 
-func newKeygen(repo *git.Repo, files map[string]string) (keygen, error) {
+// keygenProgram is a name to look for on PATH, or a path that git would expand.
+func keygenProgram(ctx context.Context, repo *git.Repo) (string, error) {
+	const key = "gpg.ssh.program"
+	if name := repo.Config.Get(key); filepath.Base(name) == name || name == "" {
+		return cmp.Or(name, "ssh-keygen"), nil
+	}
+	return repo.ConfigPath(ctx, key)
+}
+
+func newKeygen(ctx context.Context, repo *git.Repo, files map[string]string) (keygen, error) {
+	program, err := keygenProgram(ctx, repo)
+	if err != nil {
+		return keygen{}, err
+	}
 	dir, remove, err := scratch.Dir()
 	if err != nil {
 		return keygen{}, err
 	}
-	tool := keygen{program: cmp.Or(repo.Config.Get("gpg.ssh.program"), "ssh-keygen"), dir: dir, close: remove}
+	tool := keygen{program: program, dir: dir, close: remove}
 	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 			tool.close()

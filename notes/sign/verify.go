@@ -84,7 +84,7 @@ func (s *Signers) ask(ctx context.Context, seal *Seal, at time.Time) (bool, erro
 		return false, err
 	}
 	// Armoured afresh: the answer holds for the key, so it must not turn on how this one was wrapped.
-	tool, err := newKeygen(s.repo, map[string]string{"signers": s.text, "signature": string(sshsig.Armor(seal.signature))})
+	tool, err := newKeygen(ctx, s.repo, map[string]string{"signers": s.text, "signature": string(sshsig.Armor(seal.signature))})
 	if err != nil {
 		return false, err
 	}

@@ -119,6 +119,7 @@ func (c Cmd) command(ctx context.Context) *exec.Cmd {
 func detach(c Cmd) error {
 	cmd := c.command(context.Background())
 	cmd.SysProcAttr = ownSession()
+	keepDescriptors()
 	if err := cmd.Start(); err != nil {
 		return err
 	}

@@ -92,6 +92,14 @@ func Tag(f record.Finding) string {
 	return "[" + strings.ToUpper(strings.Join(f.RaisedBy, "")) + "]"
 }
 
+// Title is the finding's title, or says why this clone has none.
+func Title(f record.Finding) string {
+	if f.Title == "" {
+		return "(its text is only in the clone of whoever ran the review)"
+	}
+	return f.Title
+}
+
 // Place gives a finding's file and line, or "".
 func Place(f record.Finding) string {
 	if f.File != "" && f.Line > 0 {

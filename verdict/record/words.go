@@ -68,6 +68,16 @@ func (r Record) WordlessLine() string {
 	return r.line(r.signed, r.Signature)
 }
 
+// Words returns the record's words, each on a line.
+func (r Record) Words() string {
+	var words strings.Builder
+	r.fields(&encoder{mask: func(word string) string {
+		words.WriteString(word + "\n")
+		return ""
+	}})
+	return words.String()
+}
+
 // WordsSource is the WordsFrom of a later record that repeats this one's words.
 func (r Record) WordsSource() []string {
 	if len(r.WordsFrom) > 0 {

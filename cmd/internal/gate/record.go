@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +18,7 @@ import (
 	"example.com/git-twoengines/notes/sign"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/hint"
+	"example.com/git-twoengines/verdict/mask"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -26,6 +28,7 @@ type Recorder struct {
 	signing func() signing
 	trial   func() trial
 	canSign func() error
+	earlier []string // see After
 	hooks   sync.Once
 
 	waiversOnly bool // the key is listed only for waivers
@@ -58,6 +61,7 @@ func (w *Recorder) Ready(ctx context.Context) error {
 // Entry collects records that are stored together or not at all.
 type Entry struct {
 	recorder *Recorder
+	masker   masker
 	by       string
 	addition notes.Addition
 	last     record.Record
@@ -66,17 +70,18 @@ type Entry struct {
 // Begin starts an entry. It fails if the user has no identity.
 func (w *Recorder) Begin() (*Entry, error) {
 	by, err := w.Identity()
-	return &Entry{recorder: w, by: by}, err
+	return &Entry{recorder: w, masker: masker{recorder: w, secrets: mask.New(os.Environ())}, by: by}, err
 }
 
-// Add completes a record and returns it as stored. It is about the gate's commit unless it names another.
+// Add completes a record and returns it as stored, with secrets masked.
+// It is about the gate's commit unless it names another.
 func (e *Entry) Add(ctx context.Context, r record.Record) (record.Record, error) {
-	const nonceLength = 6
+	const nonceLength = 16 // 80 bits, so that nobody can check a guess at the words
 	g := e.recorder.gate
 	r.Time, r.By, r.Nonce = time.Now(), e.by, strings.ToLower(rand.Text()[:nonceLength])
 	r.Commit = cmp.Or(r.Commit, g.Commit())
 	stamp(g, &r)
-	sealed, err := record.Seal(r)
+	sealed, err := e.masker.seal(ctx, r)
 	if err != nil {
 		return r, err
 	}
@@ -88,9 +93,11 @@ func (e *Entry) Add(ctx context.Context, r record.Record) (record.Record, error)
 	return sealed, nil
 }
 
-// Attach adds a long text and returns its id.
+// Attach adds a report, with secrets masked, and returns its id.
 func (e *Entry) Attach(content []byte) string {
-	return e.addition.Attach(e.recorder.gate.repo, content)
+	g, text := e.recorder.gate, string(content)
+	masked := e.masker.prepare(g.ctx, text)(text)
+	return e.addition.Attach(g.repo, []byte(masked))
 }
 
 // Store writes the entry. An interrupt does not stop it: finished work is not thrown away.

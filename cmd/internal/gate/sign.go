@@ -102,7 +102,7 @@ func (e *Entry) sign(ctx context.Context, r *record.Record) error {
 	armoured, err := sign.Sign(context.WithoutCancel(ctx), w.gate.repo, namespace, r.SignedBytes())
 	switch {
 	case err == nil:
-		r.Signature = e.Attach(armoured)
+		r.Signature = e.addition.Attach(w.gate.repo, armoured)
 	case r.Waiver != nil && r.Waiver.Origin == "" && len(w.signing().required) > 0:
 		return fmt.Errorf("the waiver cannot be signed: %w", err)
 	default:

@@ -105,7 +105,7 @@ func (b *batch) merge(ctx context.Context, g *gate.Gate, d verdict.Decision) err
 // push goes by where the remote's target is afterwards, not by git's words.
 func (b *batch) push(ctx context.Context, commit string) error {
 	repo := b.gate.Repo()
-	pushErr := pushWithEvidence(ctx, repo, b.Remote, b.Target, commit)
+	pushErr := b.pushWithEvidence(ctx, commit)
 	if pushErr == nil {
 		return nil
 	}
@@ -158,13 +158,15 @@ func (b *batch) followPush(ctx context.Context, s stack) error {
 	return gate.Diverged(b.gate)
 }
 
-func pushWithEvidence(ctx context.Context, repo *git.Repo, name, branch, commit string) error {
-	peer, err := remote.Open(ctx, repo, name)
+func (b *batch) pushWithEvidence(ctx context.Context, commit string) error {
+	peer, err := remote.Open(ctx, b.gate.Repo(), b.Remote)
 	if err != nil {
 		return err
 	}
-	if _, err := peer.Sync(ctx, remote.Options{Receiving: map[string]string{git.BranchRef(branch): commit}}); err != nil {
-		return err
+	pushed, err := peer.Publish(ctx, b.Target, commit, false)
+	if pushed && err != nil {
+		b.gate.Console().Notef("warning: %s", hint.Text(err))
+		return nil
 	}
-	return repo.PushBranch(ctx, name, branch, commit, false)
+	return err
 }

@@ -20,6 +20,8 @@ type Options struct {
 	Merge  bool
 
 	SkipChecks, SkipTests, SkipReview bool
+	// SkipRemotes is for a caller that has just taken in the remote's evidence.
+	SkipRemotes bool
 
 	// Finished, if set, is told of each test or check as it ends.
 	Finished func(Job) `json:"-"`
@@ -47,7 +49,7 @@ func Run(ctx context.Context, g *gate.Gate, opts Options) (Result, error) {
 		return run, err
 	}
 	defer release()
-	if err := g.Reload(ctx); err != nil {
+	if err := reload(ctx, g, !opts.SkipRemotes); err != nil {
 		return run, err
 	}
 	c, err := g.Case()
@@ -73,7 +75,9 @@ func Run(ctx context.Context, g *gate.Gate, opts Options) (Result, error) {
 	if ctx.Err() != nil || stepErr != nil && len(run.Jobs) == 0 && run.Review == nil && run.Hearing == nil {
 		return run, errors.Join(stepErr, context.Cause(ctx))
 	}
-	if err := g.Reload(ctx); err != nil {
+	// A teammate may have recorded a failure while the work ran.
+	worked := len(run.Jobs) > 0 || run.Review != nil
+	if err := reload(ctx, g, opts.Merge && worked && !opts.SkipRemotes); err != nil {
 		return run, errors.Join(stepErr, err)
 	}
 	if run.Decision, err = g.Check(ctx); err != nil || stepErr != nil || !opts.Merge || !run.Decision.Mergeable {
@@ -82,6 +86,13 @@ func Run(ctx context.Context, g *gate.Gate, opts Options) (Result, error) {
 	merge, err := g.FastForward(ctx, run.Decision)
 	run.Decision, run.Merge = merge.Decision, &merge
 	return run, err
+}
+
+func reload(ctx context.Context, g *gate.Gate, askRemotes bool) error {
+	if askRemotes {
+		return gate.AskRemotes(ctx, g)
+	}
+	return g.Reload(ctx)
 }
 
 // runMissing makes the evidence that is missing, and adds what it did to run.

@@ -140,7 +140,7 @@ func findingTitle(f record.Finding) string {
 	if place := display.Place(f); place != "" {
 		title += ", " + place
 	}
-	return display.Line(title + ": " + f.Title)
+	return display.Line(title + ": " + display.Title(f))
 }
 
 func printFinding(p console.Printer, status string, f record.Finding) {

@@ -24,6 +24,7 @@ var (
 // HTML writes the report as one page that runs no script and loads nothing.
 func HTML(w io.Writer, d audit.RangeReport) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
+		"title": display.Title,
 		"sides": sides, "roundLine": roundLine,
 		"style": func() template.CSS { return template.CSS(pageStyle) },
 		// The template escapes markup; these two make control characters visible.

@@ -99,7 +99,7 @@ func (m *markdown) round(round audit.ReviewRound) {
 }
 
 func (m *markdown) finding(f audit.FindingReport) {
-	m.paragraph("#### %s %s %s: %s", f.Status, f.Severity, codeSpan(f.Key), prose(f.Title))
+	m.paragraph("#### %s %s %s: %s", f.Status, f.Severity, codeSpan(f.Key), prose(display.Title(f.Finding)))
 	if f.File != "" {
 		m.paragraph("At %s", codeSpan(display.Place(f.Finding)))
 	}

@@ -119,7 +119,7 @@ func sarifFinding(f audit.Located) sarifResult {
 	} else if !f.Blocks {
 		r.Level = "warning"
 	}
-	text := f.Title
+	text := display.Title(f.Finding)
 	if f.Scenario != "" && f.Scenario != f.Title {
 		text += "\n\n" + f.Scenario
 	}

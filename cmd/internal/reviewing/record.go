@@ -22,7 +22,10 @@ const (
 	maxReport = 4 << 20
 )
 
-func clip(text string, limit int) string { return display.Clip(text, limit, " [cut]") }
+// clip masks first: half a key is no longer known for one, and a finding is compared with stored, masked ones.
+func clip(text string, limit int) string {
+	return display.Clip(gate.MaskSecrets(text), limit, " [cut]")
+}
 
 // settle sets what the engines answered against the earlier rounds. said says what kind of round it was.
 func settle(g *gate.Gate, memory verdict.Memory, result review.Result, said verdict.Said) verdict.Round {

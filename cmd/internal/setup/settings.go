@@ -16,7 +16,7 @@ import (
 )
 
 // ShareKey switches the hooks' sharing on. A hooks folder may serve clones that never asked for it.
-const ShareKey = "twoengines.share"
+const ShareKey = remote.ShareKey
 
 // sharingSettings is the configuration of a clone that shares evidence.
 func sharingSettings(config git.Config) []git.Setting {

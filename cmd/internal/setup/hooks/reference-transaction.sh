@@ -1,9 +1,22 @@
-if [ "${1-}" = committed ] && twoengines_input=$(cat) && [ -n "$twoengines_input" ]; then
-	case ${GIT_REFLOG_ACTION-}:$twoengines_input in *" refs/twoengines/remotes/"* | *" refs/remotes/"* | pull*" ORIG_HEAD")
-		if command -v git-twoengines >/dev/null; then
-			printf '%s\n' "$twoengines_input" | git-twoengines git-hook reference-transaction "$@" || :
-		fi
-	esac
+# Git calls this for each ref that moves, so it starts no process unless there is work, and then once a command.
+twoengines_seen() {
+	set -- "${GIT_DIR:-.git}"
+	[ ! -f "$1/commondir" ] || set -- "$1/../.."
+	set -- "$1/twoengines/sync/seen"
+	[ -f "$1" ] && read -r twoengines_pid _ <"$1" && [ "$twoengines_pid" = "$PPID" ] && ! [ "/proc/$PPID" -nt "$1" ]
+}
+if [ "${1-}" = committed ] && read -r twoengines_input; then
+	! read -r twoengines_more || twoengines_input=$(printf '%s\n' "$twoengines_input" "$twoengines_more"; cat)
+	if case ${twoengines_more:+many}:${GIT_REFLOG_ACTION-}:$twoengines_input in
+		:*"0000000000 refs/remotes/"*) false ;;
+		:*"0000000000 refs/twoengines/remotes/"*) ! twoengines_seen ;;
+		*" refs/twoengines/remotes/"*) true ;;
+		*" refs/remotes/"* | *:pull*" ORIG_HEAD") ! twoengines_seen ;;
+		*) false ;;
+		esac && command -v git-twoengines >/dev/null
+	then
+		printf '%s\n' "$twoengines_input" | git-twoengines git-hook reference-transaction "$@" || :
+	fi
 	exec <<TWOENGINES
 $twoengines_input
 TWOENGINES
