@@ -31,11 +31,17 @@ func installersIn(setup string) []installer {
 	return slices.DeleteFunc([]installer{
 		{
 			command: npmCI, program: "node", fills: isNodeModules,
-			inputs: []string{"package.json", "package-lock.json", "npm-shrinkwrap.json", ".npmrc", ".nvmrc", ".node-version", ".tool-versions", "*.patch", "*.prisma"},
+			inputs: []string{
+				"package.json", "package-lock.json", "npm-shrinkwrap.json", "*.patch", "*.prisma",
+				".npmrc", ".nvmrc", ".node-version", ".tool-versions",
+			},
 		},
 		{
 			command: `\bpython[\d.]* -m venv\b.*\bpip3? install\b`, program: "python3", fills: isVirtualEnv,
-			inputs: []string{"*requirements*", "requirements/*", "*constraints*.txt", "pylock*.toml", "pyproject.toml", "setup.py", "setup.cfg", ".python-version", ".tool-versions"},
+			inputs: []string{
+				"*requirements*", "requirements/*", "*constraints*.txt", "pylock*.toml",
+				"pyproject.toml", "setup.py", "setup.cfg", ".python-version", ".tool-versions",
+			},
 		},
 	}, func(i installer) bool { return !regexp.MustCompile(i.command).MatchString(setup) })
 }

@@ -85,7 +85,8 @@ func run(ctx context.Context, spec Spec, env []string) (Outcome, error) {
 	if out.size > maxLog {
 		out.log(fmt.Appendf(nil, "\n[cut here; the end of %d bytes follows]\n%s", out.size, out.end.String()))
 	}
-	if _, outcome.TimedOut = errors.AsType[*proc.TimeoutError](err); outcome.TimedOut {
+	_, outcome.TimedOut = errors.AsType[*proc.TimeoutError](err)
+	if outcome.TimedOut {
 		outcome.Exit = 1
 	}
 	if outcome.Exit < 0 {

@@ -34,7 +34,8 @@ func (t *tail) write(chunk []byte) { t.splitter.Split(chunk, t.read) }
 func (t *tail) read(line []byte) {
 	const nameAt = len("--- PASS: ")
 	text := bytes.TrimLeft(line, " ")
-	switch mark := string(text[:min(len(text), nameAt)]); {
+	mark := string(text[:min(len(text), nameAt)])
+	switch {
 	case mark == "=== RUN   ", mark == "=== CONT  ", mark == "=== NAME  ", mark == "=== PAUSE ":
 		t.printing = string(text[nameAt:])
 	case mark == "--- PASS: ", mark == "--- SKIP: ":

@@ -40,7 +40,8 @@ func placesIn(folder string) []place {
 
 func isUsualName(file string) bool {
 	name, isXML := strings.CutSuffix(file, ".xml")
-	return isXML && (strings.Contains(name, "junit") || slices.Contains([]string{"report", "results", "test-results", "test_detail"}, name))
+	return isXML && (strings.Contains(name, "junit") ||
+		slices.Contains([]string{"report", "results", "test-results", "test_detail"}, name))
 }
 
 // moduleDepth is how many folders down a module with reports of its own may lie.

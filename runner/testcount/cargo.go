@@ -14,7 +14,10 @@ func cargo() format {
 			{starts: "test result: ", pattern: `^test result: (?:ok|FAILED)\. (\d+ passed; .*)`, do: summary},
 			{starts: "Executable ", indented: true, pattern: `[/\\]deps[/\\]`, do: nothingRan},
 			{starts: "0", ends: "benchmarks", pattern: `^\d+ tests?, \d+ benchmarks$`, do: nothingRan},
-			{starts: "process didn't exit successfully: ", indented: true, has: "deps", do: func(r *reader, _ []byte) { abandon(r, nil); broke(r, nil) }},
+			{
+				starts: "process didn't exit successfully: ", indented: true, has: "deps",
+				do: func(r *reader, _ []byte) { abandon(r, nil); broke(r, nil) },
+			},
 			{starts: "error: test failed, to rerun|error: doctest failed, to rerun|error: could not compile `", do: broke},
 		},
 	}

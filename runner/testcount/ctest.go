@@ -7,10 +7,18 @@ func ctest() format {
 		name: "ctest",
 		rules: []rule{
 			{starts: "Test project ", do: begin},
-			{starts: "0", has: "% tests passed", pattern: `^\d+% tests passed(?:, \d+ tests? failed)? out of \d+$`, do: ctestSummary},
+			{
+				starts: "0", has: "% tests passed",
+				pattern: `^\d+% tests passed(?:, \d+ tests? failed)? out of \d+$`,
+				do:      ctestSummary,
+			},
 			{starts: "0", indented: true, ends: " (Skipped)", pattern: `^\t *\d+ - `, do: ctestSkipped},
 			{starts: "The following tests FAILED:", do: broke},
-			{starts: "No tests were found!!!|No test configuration file found!|Total Tests: ", pattern: `^No |^Total Tests: \d+$`, do: ctestNone},
+			{
+				starts:  "No tests were found!!!|No test configuration file found!|Total Tests: ",
+				pattern: `^No |^Total Tests: \d+$`,
+				do:      ctestNone,
+			},
 		},
 	}
 }

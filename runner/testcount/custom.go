@@ -36,7 +36,8 @@ func (c *customCount) read(line []byte) {
 	n := 1
 	if len(groups) > 1 && len(groups[1]) > 0 {
 		var rest []byte
-		if n, rest = number(bytes.TrimSpace(groups[1])); len(rest) > 0 && c.notNumber == "" {
+		n, rest = number(bytes.TrimSpace(groups[1]))
+		if len(rest) > 0 && c.notNumber == "" {
 			c.notNumber = string(groups[1])
 		}
 	}

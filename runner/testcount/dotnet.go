@@ -27,7 +27,10 @@ func dotnet() format {
 			{starts: "total: ", indented: true, do: total},
 			{starts: "Passed: |Failed: |Skipped: |failed: |succeeded: |skipped: ", indented: true, do: moreIfFollows},
 			// Under MSBuild, the newer test platform gives no count. It fails by itself if no test ran.
-			{starts: "Tests succeeded: '", indented: true, do: func(r *reader, _ []byte) { r.append("MSBuild", tally{uncounted: true}) }},
+			{
+				starts: "Tests succeeded: '", indented: true,
+				do: func(r *reader, _ []byte) { r.append("MSBuild", tally{uncounted: true}) },
+			},
 			{starts: "No test matches the given testcase filter |No test is available in ", do: nothingRan},
 			{starts: "Test Run Failed.|Test Run Aborted|Test run summary: Failed!|The active test run was aborted", do: broke},
 		},

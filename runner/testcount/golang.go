@@ -166,7 +166,8 @@ func goTestJSON() format {
 			g.entry(r).add(tally{ran: topLevelTests(action)})
 		case hasPrefix(action, `skip","Package":`):
 			g.entry(r).add(tally{skipped: topLevelTests(action)})
-		case hasPrefix(action, `output"`) && bytes.Contains(action, []byte(`\t(cached)`)) && !bytes.Contains(action, []byte(`"Test":`)):
+		case hasPrefix(action, `output"`) && bytes.Contains(action, []byte(`\t(cached)`)) &&
+			!bytes.Contains(action, []byte(`"Test":`)):
 			replayed(r, nil)
 		case hasPrefix(action, `fail","Package":`), hasPrefix(action, `build-fail"`):
 			g.entry(r).add(tally{ran: topLevelTests(action), failed: true})

@@ -58,7 +58,8 @@ func (g *gotestsumRun) verboseTest(_ *reader, line []byte) {
 
 func (g *gotestsumRun) packageEnded(_ *reader, line []byte) {
 	name := string(bytes.Fields(line)[1])
-	if at := slices.Index(g.failedPackages, name); at >= 0 && hasPrefix(line, "ok") {
+	at := slices.Index(g.failedPackages, name)
+	if at >= 0 && hasPrefix(line, "ok") {
 		g.failedPackages = slices.Delete(g.failedPackages, at, at+1)
 	} else if hasPrefix(line, "FAIL") && len(g.failedPackages) < maxNesting && (at < 0 || g.failures == 0) {
 		g.failedPackages = append(g.failedPackages, name)

@@ -18,7 +18,8 @@ func phpunit() format {
 
 // phpunitRunning reads the line that follows the banner only when tests are to run.
 func phpunitRunning(r *reader, _ []byte) {
-	if start := r.running(); start != nil {
+	start := r.running()
+	if start != nil {
 		start.unfinished = true
 	}
 }

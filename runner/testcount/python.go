@@ -7,8 +7,9 @@ const progressMarks = ".|s|x|X|F|E|R|u"
 
 func pytest() format {
 	const (
-		count  = `(?:\d+ [a-z]+(?: [a-z]+)?|no tests ran|no tests collected|\d+/\d+ tests collected)(?: \(\d+ deselected\))?`
-		first  = `(?:\d+ (?:failed|passed|skipped|deselected|xfailed|xpassed|warnings?|errors?|subtests \w+|tests? collected)|no tests \w+|\d+/\d+ tests collected)(?: \(\d+ deselected\))?`
+		count = `(?:\d+ [a-z]+(?: [a-z]+)?|no tests ran|no tests collected|\d+/\d+ tests collected)(?: \(\d+ deselected\))?`
+		first = `(?:\d+ (?:failed|passed|skipped|deselected|xfailed|xpassed|warnings?|errors?` +
+			`|subtests \w+|tests? collected)|no tests \w+|\d+/\d+ tests collected)(?: \(\d+ deselected\))?`
 		counts = `(` + first + `(?:, ` + count + `)*) in [\d.]+(?:s| seconds)(?: \([^()]+\))?`
 	)
 	return format{
@@ -19,7 +20,10 @@ func pytest() format {
 			{starts: "==|= ", ends: "=", pattern: `^=+ ` + counts + ` =+$`, do: summary},
 			{starts: "====", has: "= short test summary info =", do: failureDetail},
 			{starts: "====", pattern: `^=+ (?:FAILURES|ERRORS) =+$`, do: pytestFailures},
-			{starts: "INTERNALERROR> |ImportError while loading conftest |ERROR: file or directory not found: |ERROR: not found: ", do: broke},
+			{
+				starts: "INTERNALERROR> |ImportError while loading conftest |ERROR: file or directory not found: |ERROR: not found: ",
+				do:     broke,
+			},
 			{starts: "ERROR: usage: ", has: "[file_or_dir", do: broke},
 			{starts: "!", pattern: `^!+ (?:KeyboardInterrupt|_pytest.outcomes.Exit)`, do: pytestStopped},
 			// pytest-pretty puts each count on a line of its own.
@@ -48,7 +52,8 @@ func pytestFailures(r *reader, _ []byte) {
 
 // pytestStopped reads an interruption, whose summary shows only what passed before it.
 func pytestStopped(r *reader, _ []byte) {
-	if start := r.running(); start != nil {
+	start := r.running()
+	if start != nil {
 		r.rewind(start.line - 1)
 	}
 	r.append(r.name, tally{unfinished: true})
@@ -106,7 +111,8 @@ type unittestRun struct {
 }
 
 func (u *unittestRun) marks(r *reader, line []byte) {
-	if marks, rest := cutMarks(line); len(rest) == 0 {
+	marks, rest := cutMarks(line)
+	if len(rest) == 0 {
 		u.dots, u.dotsLine = bytes.Count(marks, []byte(".")), r.line
 		progress(r, nil)
 	}

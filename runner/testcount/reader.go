@@ -100,7 +100,8 @@ func (r *reader) push(runner string, t tally) {
 // running returns the start of the innermost run in progress, or nil.
 func (r *reader) running() *entry {
 	for ; len(r.open) > 0; r.open = r.open[:len(r.open)-1] {
-		if start := r.open[len(r.open)-1]; !start.gone {
+		start := r.open[len(r.open)-1]
+		if !start.gone {
 			return start
 		}
 	}

@@ -23,7 +23,11 @@ func minitest() format {
 		rules: []rule{
 			{starts: "Run options: |Started with run options ", has: "--seed", do: mustFinish},
 			{starts: "0", indented: true, ends: ":", pattern: `^ +\d+\) (?:Failure|Error):$`, do: failureDetail},
-			{starts: "0", ends: " skips", pattern: `^\d+ (?:runs|tests), \d+ assertions, \d+ failures, \d+ errors, \d+ skips$`, do: summary},
+			{
+				starts: "0", ends: " skips",
+				pattern: `^\d+ (?:runs|tests), \d+ assertions, \d+ failures, \d+ errors, \d+ skips$`,
+				do:      summary,
+			},
 		},
 	}
 }

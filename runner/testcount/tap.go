@@ -78,7 +78,8 @@ func (s *tapStream) result(r *reader, line []byte) {
 		return
 	}
 	result := tally{ran: 1, failed: !ok}
-	switch directive := tapDirective(description); {
+	directive := tapDirective(description)
+	switch {
 	case bytes.EqualFold(directive, []byte("todo")):
 		result.failed = false
 		s.todoLine = r.line
@@ -121,7 +122,8 @@ func tapDirective(description []byte) []byte {
 		inName := description[at-1] != ' '
 		description = description[at+1:]
 		word := bytes.TrimLeft(description, " ")
-		if word = word[:min(len(word), 4)]; !inName && (bytes.EqualFold(word, []byte("skip")) || bytes.EqualFold(word, []byte("todo"))) {
+		word = word[:min(len(word), 4)]
+		if !inName && (bytes.EqualFold(word, []byte("skip")) || bytes.EqualFold(word, []byte("todo"))) {
 			return word
 		}
 	}
@@ -132,7 +134,11 @@ func batsPretty() format {
 		name:  "bats",
 		words: words{total: "test|tests", skipped: "skipped", failed: "failure|failures|timed out|not run"},
 		rules: []rule{
-			{starts: "0", has: " failure", pattern: `^(\d+ tests?, \d+ failures?(?:, \d+ (?:skipped|timed out|not run))*)(?: in \d+ seconds?)?$`, do: summary},
+			{
+				starts: "0", has: " failure",
+				pattern: `^(\d+ tests?, \d+ failures?(?:, \d+ (?:skipped|timed out|not run))*)(?: in \d+ seconds?)?$`,
+				do:      summary,
+			},
 		},
 	}
 }

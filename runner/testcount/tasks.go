@@ -66,7 +66,11 @@ func makeTool() format {
 	return format{
 		name: makeName,
 		rules: []rule{
-			{starts: "make: |gmake: ", pattern: "^g?make: (?:Nothing to be done for ['`]" + target + "'|['`]" + target + "' is up to date)", do: nothingRan},
+			{
+				starts:  "make: |gmake: ",
+				pattern: "^g?make: (?:Nothing to be done for ['`]" + target + "'|['`]" + target + "' is up to date)",
+				do:      nothingRan,
+			},
 			{starts: "make: *** |gmake: *** ", pattern: `\[(?:\S+ )?` + target + `\] Error \d+$`, do: broke},
 		},
 	}

@@ -78,8 +78,11 @@ func New(settings Settings) (*Counter, error) {
 func (c *Counter) Start(command, dir string) {
 	c.reports = &junit.Watch{Dir: dir, Patterns: c.settings.Results, Owns: c.settings.Owns}
 	c.reports.Start(!c.settings.Cache)
+	if strings.ContainsAny(command, ";&|>\n") || strings.Contains(command, "v=false") {
+		return
+	}
 	for _, runner := range []string{goTestName, dotnetName} {
-		if strings.HasPrefix(command+" ", runner+" ") && !strings.ContainsAny(command, ";&|>\n") && !strings.Contains(command, "v=false") {
+		if strings.HasPrefix(command+" ", runner+" ") {
 			c.only = runner
 		}
 	}

@@ -12,7 +12,8 @@ type tool struct {
 
 func tools() map[string]tool {
 	const (
-		maven = `-D(?:test|it\.test|groups|excludedGroups|skip(?:Tests|ITs)|maven\.test\.[\w.]+|surefire\.(?:in|ex)cludes\w*)(?:=\S*)?` +
+		maven = `-D(?:test|it\.test|groups|excludedGroups|skip(?:Tests|ITs)|maven\.test\.[\w.]+` +
+			`|surefire\.(?:in|ex)cludes\w*)(?:=\S*)?` +
 			`|(?:-pl|--projects|-rf|--resume-from)[= ]\S+|-fn|--fail-never`
 		pytest = `(?:-k|-m|-c|-o|--deselect|--ignore-glob|--ignore)[= ]*` + argument +
 			`|--(?:lf|last-failed|sw|stepwise|co|collect-only|testmon|picked)|(?:\./)?test\S*|[^-\s]\S*\.py\S*`
@@ -25,12 +26,17 @@ func tools() map[string]tool {
 			selectors: []selector{{"GOFLAGS", `'?--?(?:test\.)?(?:run|skip|short|list|tags|exec|overlay|c|n)(?:=\S*)?`}},
 		},
 		"cargo": {
-			always:    []change{ownCargoFolder("target-dir", "CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR"), ownCargoFolder("build-dir", "CARGO_BUILD_BUILD_DIR")},
+			always: []change{
+				ownCargoFolder("target-dir", "CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR"),
+				ownCargoFolder("build-dir", "CARGO_BUILD_BUILD_DIR"),
+			},
 			selectors: []selector{{"NEXTEST_PROFILE", anything}},
 		},
 		"python": {
-			always:    []change{importFromCheckout},
-			selectors: []selector{{"PYTEST_ADDOPTS", pytest}, {"TOXENV", anything}, {"TOX_SKIP_ENV", anything}, {"NOXSESSION", anything}},
+			always: []change{importFromCheckout},
+			selectors: []selector{
+				{"PYTEST_ADDOPTS", pytest}, {"TOXENV", anything}, {"TOX_SKIP_ENV", anything}, {"NOXSESSION", anything},
+			},
 		},
 		"node": {selectors: []selector{
 			{"NODE_OPTIONS", `--test-only|--test-(?:name-pattern|skip-pattern|shard)[= ]` + argument},
@@ -51,10 +57,13 @@ func tools() map[string]tool {
 			always:    []change{set("DOTNET_CLI_UI_LANGUAGE", "en")},
 			selectors: []selector{{"VSTestTestCaseFilter", anything}},
 		},
-		"prove":      {always: []change{set("HARNESS_VERBOSE", "1")}},
-		"googletest": {selectors: []selector{{"GTEST_FILTER", anything}, {"GTEST_SHARD_INDEX", anything}, {"TESTBRIDGE_TEST_ONLY", anything}}},
+		"prove": {always: []change{set("HARNESS_VERBOSE", "1")}},
+		"googletest": {selectors: []selector{
+			{"GTEST_FILTER", anything}, {"GTEST_SHARD_INDEX", anything}, {"TESTBRIDGE_TEST_ONLY", anything},
+		}},
 		"ruby": {selectors: []selector{
-			{"SPEC_OPTS", `(?:-[eEtP]|--example|--example-matches|--tag|--pattern|--exclude-pattern)[= ]` + argument + `|--only-failures|--dry-run`},
+			{"SPEC_OPTS", `(?:-[eEtP]|--example|--example-matches|--tag|--pattern|--exclude-pattern)[= ]` + argument +
+				`|--only-failures|--dry-run`},
 			{"TESTOPTS", `(?:-[ne]|--name|--exclude)[= ]*` + argument},
 			{"TEST", `\S+\.rb\S*`}, {"SPEC", `\S+\.rb\S*`},
 		}},

@@ -48,7 +48,8 @@ func (p project) missing(command string) string {
 // detectTests returns the usual commands of the project, or none.
 func (p project) detectTests() testCommands {
 	for _, kind := range []func() testCommands{p.golang, p.rust, p.node, p.python, p.other} {
-		if commands := kind(); commands.Test != "" {
+		commands := kind()
+		if commands.Test != "" {
 			return commands
 		}
 	}
@@ -113,18 +114,14 @@ func (p project) isCommitted(name string) bool {
 }
 
 func (p project) other() testCommands {
-	wrapper := func(script, program string) string {
-		if p.has(script) {
-			return "./" + script
-		}
-		return program
-	}
 	for _, kind := range []struct {
 		found bool
 		testCommands
 	}{
-		{p.has("gradlew", "build.gradle", "build.gradle.kts") && (p.has("gradlew") || !p.has("pom.xml")), testCommands{Test: wrapper("gradlew", "gradle") + " test"}},
-		{p.has("pom.xml"), testCommands{Test: wrapper("mvnw", "mvn") + " test"}},
+		{p.has("gradlew"), testCommands{Test: "./gradlew test"}},
+		{p.has("mvnw"), testCommands{Test: "./mvnw test"}},
+		{p.has("pom.xml"), testCommands{Test: "mvn test"}},
+		{p.has("build.gradle", "build.gradle.kts"), testCommands{Test: "gradle test"}},
 		{p.has(".rspec"), testCommands{"bundle exec rspec", "bundle install"}},
 		{p.has("mix.exs"), testCommands{"mix test", "mix deps.get"}},
 		{p.has("phpunit.xml", "phpunit.xml.dist"), testCommands{"vendor/bin/phpunit", "composer install --no-interaction"}},

@@ -23,9 +23,10 @@ func (p project) python() testCommands {
 	switch {
 	case p.has("uv.lock"):
 		flags := ""
-		if extra := withPytest(manifest.Project.Extras); extra != "" {
+		extra, group := withPytest(manifest.Project.Extras), withPytest(manifest.Groups)
+		if extra != "" {
 			flags = " --extra " + extra
-		} else if group := withPytest(manifest.Groups); group != "" && group != "dev" {
+		} else if group != "" && group != "dev" {
 			flags = " --group " + group
 		}
 		runner := p.pythonRunner(tests, strings.Contains(p.read("uv.lock"), `name = "pytest"`))
@@ -49,7 +50,8 @@ func (p project) python() testCommands {
 	if p.works(python + importPytest) {
 		return testCommands{Test: prefix + python + " -m pytest"}
 	}
-	if runner := p.pythonRunner(tests, p.missing("pytest") == ""); runner != "pytest" {
+	runner := p.pythonRunner(tests, p.missing("pytest") == "")
+	if runner != "pytest" {
 		return testCommands{Test: prefix + python + " -m " + runner}
 	}
 	// Unlike python -m pytest, the program does not look for modules in the current folder.
@@ -67,9 +69,13 @@ func (p project) virtualEnv(python string, tests []string, manifest pyproject) t
 		packages = append(packages, "-r "+display.ShellWord(file))
 	}
 	folder, _, _ := strings.Cut(python, "/")
+	installed := func(name string) bool {
+		return p.has(folder+"/lib/*/site-packages/"+name, folder+"/Lib/site-packages/"+name)
+	}
 	// Only a project that is installed here is known to be one that can be.
-	if p.has(folder+"/lib/*/site-packages/*/direct_url.json", folder+"/Lib/site-packages/*/direct_url.json") && p.has("pyproject.toml", "setup.py") {
-		if extra := withPytest(manifest.Project.Extras); extra != "" {
+	if installed("*/direct_url.json") && p.has("pyproject.toml", "setup.py") {
+		extra := withPytest(manifest.Project.Extras)
+		if extra != "" {
 			packages = append(packages, "-e '.["+extra+"]'")
 		} else {
 			packages = append(packages, "-e .")
@@ -79,7 +85,7 @@ func (p project) virtualEnv(python string, tests []string, manifest pyproject) t
 			packages = append(packages, display.ShellWord(requirement))
 		}
 	}
-	hasPytest := p.has(folder+"/lib/*/site-packages/pytest", folder+"/Lib/site-packages/pytest")
+	hasPytest := installed("pytest")
 	create := "python3 -m venv "
 	if strings.Contains(p.read(folder+"/pyvenv.cfg"), "include-system-site-packages = true") {
 		create += "--system-site-packages "

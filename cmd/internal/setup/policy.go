@@ -21,7 +21,8 @@ func (p *Plan) addPolicy(ctx context.Context) error {
 		return nil
 	}
 	// A branch from before the policy landed must not get a second one.
-	refs, err := git.RefsIn(ctx, "", "refs/remotes/*/HEAD", "refs/remotes/*/main", "refs/remotes/*/master", "refs/heads/main", "refs/heads/master")
+	refs, err := git.RefsIn(ctx, "",
+		"refs/remotes/*/HEAD", "refs/remotes/*/main", "refs/remotes/*/master", "refs/heads/main", "refs/heads/master")
 	if err != nil {
 		return err
 	}
@@ -40,7 +41,8 @@ func (p *Plan) addPolicy(ctx context.Context) error {
 	if commands.Test != "" {
 		file.Text, what = heading+fmt.Sprintf("command = %q\n", commands.Test), "the test command "+commands.Test
 		next = "Afterwards, look over " + policy.FileName + " and commit it"
-		if program := here.missing(commands.Test); program != "" {
+		program := here.missing(commands.Test)
+		if program != "" {
 			p.notef("The test command needs %s, which is not installed: install it, or change the command.", program)
 		}
 	}
