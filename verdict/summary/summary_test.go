@@ -45,6 +45,12 @@ func TestOf(t *testing.T) {
 		"Finding k (nit): the text has not been shared.\nAnn waived the policy: new rules\n": {
 			waiver, {Kind: record.KindFinding, Wordless: true, Finding: &record.Finding{Key: "k", Severity: record.Nit}},
 		},
+		"Finding k (blocker, upheld by codex) in a.go: bad\nFinding old (answered by Ann): not so\n": {
+			{Kind: record.KindFinding, Finding: &record.Finding{Key: "k", Severity: record.Blocker, File: "a.go", Title: "bad"}},
+			{ID: "r", Kind: record.KindReply, Reply: &record.Reply{Of: "k"}},
+			{Kind: record.KindRuling, Result: record.Upheld, Ruling: &record.Ruling{Of: "k", Engine: "codex"}, Replaces: []string{"r"}},
+			{Kind: record.KindReply, By: "Ann <a@b>", Reply: &record.Reply{Of: "old", Reason: "not so"}},
+		},
 		"": {
 			accept, review("x", record.Withdrawn, codex, "a"), {Kind: record.KindBuilt, Result: record.Committed},
 			waiver, {Kind: record.KindWaiver, Result: record.Revoked, Waiver: &record.Waiver{}, Replaces: []string{"o"}},
