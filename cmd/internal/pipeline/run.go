@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/reviewing"
@@ -25,7 +26,7 @@ type Options struct {
 
 	// Finished, if set, is told of each test or check as it ends.
 	Finished func(Job) `json:"-"`
-	// Reviewed, if set, is told of a review or hearing once it is recorded. Both may be called at the same time.
+	// Reviewed, if set, is told of a review or hearing once it is recorded.
 	Reviewed func(reviewing.Result) `json:"-"`
 }
 
@@ -162,10 +163,13 @@ type steps struct {
 	gate   *gate.Gate
 	opts   Options
 	result *Result
+	mu     sync.Mutex // keeps the tests and the review from reporting at the same time
 }
 
 // finish passes over the jobs of a void run.
 func (s *steps) finish(jobs []Job) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	for _, job := range jobs {
 		if job.ID == "" {
 			continue
@@ -215,6 +219,8 @@ func (s *steps) review(ctx context.Context, plan *reviewing.Plan) error {
 	if err != nil {
 		return err
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.result.Review = &review
 	if s.opts.Reviewed != nil {
 		s.opts.Reviewed(review)
