@@ -3,7 +3,7 @@ LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 # Property tests try the same cases on every run.
 export RAPID_SEED ?= 1
 
-.PHONY: hook-tools bench build demo test race fuzz soak test-new-git e2e lint install uninstall cross dist
+.PHONY: gitleaks-rules hook-tools bench build demo test race fuzz soak test-new-git e2e lint install uninstall cross dist
 
 PLATFORMS := $(foreach os,linux darwin windows,$(os)-amd64 $(os)-arm64)
 
@@ -80,6 +80,13 @@ hook-tools: .tools/hook-managers .tools/husky
 e2e: .tools/gh .tools/gitea .tools/actionlint
 	npm ci --prefix .e2e --no-audit --no-fund
 	go test -count=1 -timeout 30m -tags e2e ./cmd/internal/e2e/...
+
+GITLEAKS := github.com/zricethezav/gitleaks/v8@v8.30.1
+
+# Copies the rules that mask keys, with their licence.
+gitleaks-rules:
+	go mod download $(GITLEAKS)
+	dir=$$(go list -m -f '{{.Dir}}' $(GITLEAKS)) && install -m 644 "$$dir/config/gitleaks.toml" "$$dir/LICENSE" verdict/mask/gitleaks
 
 .tools/golangci-lint:
 	GOBIN="$(CURDIR)/.tools" go install $(LINTER)

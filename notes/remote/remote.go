@@ -129,7 +129,7 @@ func (r *Remote) Unshared(ctx context.Context, commits ...string) (int, error) {
 				for _, line := range diff.lines {
 					info := classify(diff.object, line)
 					staysHere := len(info.record.WordsFrom) > 0 && diff.taking.Has(info.wordless) || diff.isRedacted(target.repo, line)
-					if info.record.ID != "" && info.commit == diff.object && !staysHere {
+					if info.record.ID != "" && info.commit == diff.object && isCounted(line) && !staysHere {
 						unshared[info.record.ID] = true
 					}
 				}

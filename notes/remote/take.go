@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict/hint"
+	"example.com/git-twoengines/verdict/record"
 )
 
 // TakeIn adds what git has fetched into a tracking ref to the local ref, where
@@ -82,8 +84,17 @@ func countLines(addition notes.Addition) int {
 	distinct := map[string]bool{}
 	for _, lines := range addition.Lines {
 		for _, line := range lines {
-			distinct[line] = true
+			if isCounted(line) {
+				distinct[line] = true
+			}
 		}
 	}
 	return len(distinct)
+}
+
+// isCounted leaves out the records that only help to find or retell others.
+func isCounted(line string) bool {
+	_, rest, _ := strings.Cut(line, " ")
+	kind, _, _ := strings.Cut(rest, " ")
+	return record.Kind(kind) != record.KindLink && record.Kind(kind) != record.KindRound
 }

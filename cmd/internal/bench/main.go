@@ -38,7 +38,7 @@ func run(only, keep string) error {
 		run  func(*lab)
 	}{
 		{"files", files}, {"notes", manyNotes}, {"history", history}, {"signatures", signatures},
-		{"sharing", sharing}, {"commands", commands}, {"long runs", longRuns}, {"landing", landing},
+		{"sharing", sharing}, {"hooks", hooks}, {"commands", commands}, {"long runs", longRuns}, {"landing", landing},
 	} {
 		if strings.Contains(suite.name, only) && l.err == nil {
 			fmt.Printf("\n### %s\n\n| Work | Time | Baseline | Its time | Ratio |\n|---|--:|---|--:|--:|\n", suite.name)
