@@ -65,7 +65,7 @@ func decideByRecords(h History, q Question, records []record.Record) Decision {
 			}
 			starts = append(starts, s)
 			if r.Target != q.Target && r.UsualTip == "" {
-				follow(onlyReviewed(h, s.tip))
+				follow(stackedOn(h, s))
 			}
 		}
 	}
@@ -123,17 +123,19 @@ func startOf(h History, q Question, r record.Record) (s start, found bool) {
 	return s, s.tip != "" && s.tip != q.Commit && h.IsAncestor(s.tip, q.Commit)
 }
 
-// onlyReviewed returns the reviews of a commit that has no test run. It is then
-// no landing itself, and the one stacked on it brought it along.
-func onlyReviewed(h History, commit string) []record.Record {
-	if commit == "" {
+// stackedOn returns the reviews of a start that has no test run and had not landed on the
+// branch that the evidence was made for. It is then no landing itself, and the one built on it brought it along.
+func stackedOn(h History, s start) []record.Record {
+	if s.tip == "" {
 		return nil
 	}
-	records := h.Notes(commit)[commit].Records
+	records := h.Notes(s.tip)[s.tip].Records
 	if slices.ContainsFunc(records, func(r record.Record) bool { return r.Kind == record.KindTest }) {
 		return nil
 	}
-	return only(records, func(r record.Record) bool { return r.Kind == record.KindReview })
+	return only(records, func(r record.Record) bool {
+		return r.Kind == record.KindReview && (r.Target == "" || r.Target != s.madeFor)
+	})
 }
 
 // decideOn is what check said when the target was at tip.

@@ -48,6 +48,9 @@ func findBaseline(h History, from string, run record.Run, reach int) baseline {
 	for i := 0; i < min(len(queue), reach); i++ {
 		commit := queue[i]
 		tests, found := highestCount(h.Notes(commit)[commit], run)
+		if !found {
+			tests, found = highestCount(noteBeforeSquash(h, commit), run)
+		}
 		if tests > highest.tests {
 			highest = baseline{commit, tests}
 		}

@@ -67,3 +67,14 @@ func decideRewritten(h History, q Question, landed Commit, gated, tip string) *D
 	}
 	return &d
 }
+
+// noteBeforeSquash joins the notes on the accepted commits that have the same tree as this one.
+func noteBeforeSquash(h History, commit string) (note record.Note) {
+	tree := h.Commit(commit).Tree
+	for _, r := range h.Notes(tree)[tree].Records {
+		if r.StandsForReview() {
+			note.Records = append(note.Records, h.Notes(r.Commit)[r.Commit].Records...)
+		}
+	}
+	return note
+}

@@ -62,7 +62,9 @@ jobs:
           path: project
 
       - name: Install the engines
-        run: npm install --global @anthropic-ai/claude-code @openai/codex
+        run: |
+          npm install --global @anthropic-ai/claude-code @openai/codex
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 # Codex's sandbox needs user namespaces.
 
       - uses: actions/download-artifact@v4
         with:

@@ -53,11 +53,7 @@ func Import(ctx context.Context, g *gate.Gate, req Request) (Result, error) {
 		return result, fmt.Errorf("fetch evidence from %s: %w", result.Remote, err)
 	}
 	h := history.New(ctx, repo, store)
-	var records []record.Record
-	found := h.Notes(commits...)
-	for _, commit := range commits {
-		records = append(records, found[commit].Records...)
-	}
+	records := recordsIn(h, commits)
 	// The decision will not count what the key did not sign. Without signers, it would count everything.
 	listed := slices.ContainsFunc(records, func(r record.Record) bool { return h.Signed(g.Target().Tip(), r, true) })
 	if err := h.Err(); err != nil || len(records) == 0 {
@@ -68,7 +64,23 @@ func Import(ctx context.Context, g *gate.Gate, req Request) (Result, error) {
 		return result, nil
 	}
 	result.Taken = len(records)
-	return result, add(ctx, repo, store, records)
+	var linkNotes []string
+	for _, commit := range commits {
+		linkNotes = append(linkNotes, record.LinksOf(commit))
+	}
+	links := slices.DeleteFunc(recordsIn(h, linkNotes), func(r record.Record) bool { return !slices.Contains(commits, r.Commit) })
+	if err := h.Err(); err != nil {
+		return result, err
+	}
+	return result, add(ctx, repo, store, append(records, links...))
+}
+
+func recordsIn(h *history.History, objects []string) (records []record.Record) {
+	found := h.Notes(objects...)
+	for _, object := range objects {
+		records = append(records, found[object].Records...)
+	}
+	return records
 }
 
 func listRange(ctx context.Context, g *gate.Gate, name string) ([]string, error) {

@@ -11,6 +11,7 @@ import (
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
+	"example.com/git-twoengines/verdict/work"
 )
 
 // line is a straight history in memory, in which commit n has the id c(n).
@@ -61,11 +62,13 @@ func (l *line) Policy(commit string) policy.File {
 	return file
 }
 
-func (l *line) IsAncestor(a, b string) bool            { return number(a) <= number(b) }
-func (l *line) Notes(...string) map[string]record.Note { return l.notes }
-func (l *line) Changed(string, string) []string        { return []string{"file"} }
-func (l *line) Signers(string) string                  { return "" }
-func (l *line) Err() error                             { return l.err }
+func (l *line) IsAncestor(a, b string) bool              { return number(a) <= number(b) }
+func (l *line) Notes(...string) map[string]record.Note   { return l.notes }
+func (l *line) Changed(string, string) []string          { return []string{"file"} }
+func (l *line) Work(string, string) (none work.Work)     { return none }
+func (l *line) Messages(ids ...string) []verdict.Message { return make([]verdict.Message, len(ids)) }
+func (l *line) Signers(string) string                    { return "" }
+func (l *line) Err() error                               { return l.err }
 
 func push(from, to int) landing {
 	update := git.Update{Ref: "refs/heads/main", New: c(to)}
@@ -98,7 +101,7 @@ func TestAPushOfSeveralLandingsIsTakenOnlyIfEachIs(t *testing.T) {
 }
 
 func TestRefusingAChainIsLinear(t *testing.T) {
-	work := func(length int) int {
+	listings := func(length int) int {
 		l := newLine()
 		for n := 3; n <= length; n++ { // nobody reviewed commit 2
 			l.gate(n, n-1, 1, "test")
@@ -108,7 +111,7 @@ func TestRefusingAChainIsLinear(t *testing.T) {
 		}
 		return l.listed
 	}
-	if short, long := work(400), work(4000); long > 11*short {
+	if short, long := listings(400), listings(4000); long > 11*short {
 		t.Errorf("ten times the commits took %d listings in place of %d", long, short)
 	}
 }
