@@ -77,10 +77,11 @@ func (c *Coverage) lacksEngine(reviews []record.Record) *Problem {
 	case c.Policy.Review.Dual && len(engines) == 1:
 		return c.problem(NoReview, advice.ReviewDual, "only %s reviewed, and the policy asks for two engines", engines[0])
 	case c.Policy.Review.Dual && !TwoMakers(reviewers):
-		return c.problem(NoReview, advice.ReviewDual, "the policy asks for two engines, and %s are not known to be by different makers",
-			strings.Join(engines, " and "))
+		return c.problem(NoReview, advice.ReviewDual,
+			"the policy asks for two engines, and %s are not known to be by different makers", strings.Join(engines, " and "))
 	case unreviewed:
-		return c.problem(NoReview, advice.Review, "only %s reviewed, and %s", strings.Join(engines, " and "), WhyDependent(reviewers[0], builder))
+		return c.problem(NoReview, advice.Review, "only %s reviewed, and %s",
+			strings.Join(engines, " and "), WhyDependent(reviewers[0], builder))
 	}
 	return nil
 }

@@ -18,7 +18,8 @@ func claudeLogin(ctx context.Context, p prober) []Problem {
 	var status struct {
 		LoggedIn bool `json:"loggedIn"`
 	}
-	if unreadable := json.Unmarshal([]byte(out), &status); unreadable != nil {
+	unreadable := json.Unmarshal([]byte(out), &status)
+	if unreadable != nil {
 		if err == nil {
 			err = unreadable
 		}
@@ -27,7 +28,8 @@ func claudeLogin(ctx context.Context, p prober) []Problem {
 	if !status.LoggedIn {
 		return []Problem{{What: "claude is not logged in", Fix: "claude auth login"}}
 	}
-	if _, chosen := settings.Env["ANTHROPIC_API_KEY"]; chosen {
+	_, chosen := settings.Env["ANTHROPIC_API_KEY"]
+	if chosen {
 		return nil
 	}
 	return billedKey(Claude, "ANTHROPIC_API_KEY")

@@ -43,7 +43,8 @@ func userSettings() (claudeSettings, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return settings, fmt.Errorf("read Claude Code's settings: %w", err)
 	}
-	if text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\uFEFF"))); len(text) == 0 {
+	text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\uFEFF")))
+	if len(text) == 0 {
 		return settings, nil
 	}
 	// Going on without them could send the code to a provider the user did not choose.

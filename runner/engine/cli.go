@@ -59,7 +59,7 @@ func (e *installedCLI) ask(ctx context.Context, state *callState) (string, error
 	if err != nil {
 		return "", err
 	}
-	return converse(ctx, cmd, t, state)
+	return runCLI(ctx, cmd, t, state)
 }
 
 // call is one question on its way to a CLI. The prober's folder is private to

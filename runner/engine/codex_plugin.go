@@ -29,26 +29,33 @@ func DiagnoseCodexPlugin(ctx context.Context, gitDir string) (installed bool, pr
 		} `toml:"sandbox_workspace_write"`
 	}
 	file := codexConfigFile()
-	if _, err := toml.DecodeFile(file, &config); err != nil || !config.Plugins[pluginID].Enabled || !proc.Installed(Codex) {
+	_, err := toml.DecodeFile(file, &config)
+	if err != nil || !config.Plugins[pluginID].Enabled || !proc.Installed(Codex) {
 		return false, nil
 	}
-	if gitDir != "" && config.Sandbox != "danger-full-access" &&
-		!slices.ContainsFunc(config.Write.Roots, func(root string) bool { return filepath.Clean(root) == filepath.Clean(gitDir) }) {
+	isGitDir := func(root string) bool { return filepath.Clean(root) == filepath.Clean(gitDir) }
+	if gitDir != "" && config.Sandbox != "danger-full-access" && !slices.ContainsFunc(config.Write.Roots, isGitDir) {
 		problems = append(problems, Problem{
 			What: "Codex's sandbox keeps .git read-only, so each commit needs your approval", Warning: true,
-			Fix: fmt.Sprintf("start codex with --add-dir %q, or list that under sandbox_workspace_write.writable_roots in %s", gitDir, file),
+			Fix: fmt.Sprintf("start codex with --add-dir %q, or list that under sandbox_workspace_write.writable_roots in %s",
+				gitDir, file),
 		})
 	}
-	const trust = "start codex, type /hooks, and trust the hooks of " + pluginID
-	switch skipped, total, err := untrustedHooks(ctx); {
+	problem := Problem{Fix: "start codex, type /hooks, and trust the hooks of " + pluginID}
+	skipped, total, err := untrustedHooks(ctx)
+	switch {
 	case err != nil:
-		problems = append(problems, Problem{What: "Codex did not say whether it trusts the plugin's hooks: " + err.Error(), Fix: trust, Warning: true})
+		problem.What, problem.Warning = "Codex did not say whether it trusts the plugin's hooks: "+err.Error(), true
 	case total == 0:
-		problems = append(problems, Problem{What: "Codex loads none of the plugin's hooks", Fix: "switch its hooks feature on, and run: codex plugin add " + pluginID})
+		problem.What = "Codex loads none of the plugin's hooks"
+		problem.Fix = "switch its hooks feature on, and run: codex plugin add " + pluginID
 	case skipped > 0:
-		problems = append(problems, Problem{What: fmt.Sprintf("Codex skips %d of the plugin's %d hooks, which are untrusted, changed or switched off", skipped, total), Fix: trust})
+		problem.What = fmt.Sprintf("Codex skips %d of the plugin's %d hooks, which are untrusted, changed or switched off",
+			skipped, total)
+	default:
+		return true, problems
 	}
-	return true, problems
+	return true, append(problems, problem)
 }
 
 // untrustedHooks asks Codex's app server, which alone can compare the hashes.
@@ -95,7 +102,8 @@ func untrustedHooks(ctx context.Context) (skipped, total int, err error) {
 			if !strings.HasPrefix(hook.Key, pluginID) {
 				continue
 			}
-			if total++; !hook.Enabled || hook.TrustStatus != "trusted" && hook.TrustStatus != "managed" {
+			total++
+			if !hook.Enabled || hook.TrustStatus != "trusted" && hook.TrustStatus != "managed" {
 				skipped++
 			}
 		}

@@ -16,7 +16,8 @@ func codexSandbox(ctx context.Context, p prober) []Problem {
 }
 
 func codexLogin(ctx context.Context, p prober) []Problem {
-	if problems := billedKey(Codex, "CODEX_API_KEY"); problems != nil {
+	problems := billedKey(Codex, "CODEX_API_KEY")
+	if problems != nil {
 		return problems
 	}
 	if _, _, err := p.ask(ctx, "login", "status"); err != nil {

@@ -50,7 +50,8 @@ func confineCodex(ctx context.Context, c call, checkout string) ([]string, error
 	}
 	stderr, err := allowed.try(ctx, c.prober)
 	// Behind a version manager's shim, only this error tells where Codex lies.
-	if _, rest, missing := strings.Cut(stderr, "bwrap: execvp "); err != nil && missing {
+	_, rest, missing := strings.Cut(stderr, "bwrap: execvp ")
+	if err != nil && missing {
 		binary, _, _ := strings.Cut(rest, ": ")
 		allowed.read = append(allowed.read, codexFiles(binary)...)
 		stderr, err = allowed.try(ctx, c.prober)
@@ -93,7 +94,8 @@ func (p permissions) try(ctx context.Context, cli prober) (stderr string, err er
 func codexFiles(binary string) []string {
 	binary = realPath(binary)
 	packages := filepath.FromSlash("/node_modules/@openai/")
-	if before, _, fromNPM := strings.Cut(binary, packages); fromNPM {
+	before, _, fromNPM := strings.Cut(binary, packages)
+	if fromNPM {
 		return []string{filepath.Clean(before + packages)}
 	}
 	// Not the binary's whole folder, which may be the user's ~/bin.

@@ -136,7 +136,8 @@ func (t *codexTranscript) log(line []byte) error {
 	if len(words) < 4 {
 		return nil
 	}
-	switch source, text := words[2], words[3:]; {
+	source, text := words[2], words[3:]
+	switch {
 	case strings.Contains(source, codexCompaction):
 		return &TooLongError{Compacted: true}
 	case source != codexItemLog+":":

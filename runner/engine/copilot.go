@@ -54,7 +54,8 @@ func prepareCopilot(_ context.Context, c call) (proc.Cmd, transcript, error) {
 	home := filepath.Join(c.dir, "home")
 	env := proc.Without(reviewerEnviron("COPILOT_HOME="+home),
 		"COPILOT_ALLOW_ALL", "COPILOT_ASSISTED_APPROVAL", "COPILOT_CUSTOM_INSTRUCTIONS_DIRS",
-		"GITHUB_COPILOT_PROMPT_MODE_EXTENSIONS", "GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS", "GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP")
+		"GITHUB_COPILOT_PROMPT_MODE_EXTENSIONS", "GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS",
+		"GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP")
 	t := &copilotTranscript{callState: c.callState, home: home, wireModel: os.Getenv(copilotWireModel)}
 	return c.command(c.req.Dir, inCheckout+c.req.promptWithSchema(), env, args...), t, nil
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -25,12 +26,12 @@ func run(ctx context.Context, cmd proc.Cmd, limit int) (stderr string, err error
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	tail := &proc.Tail{Max: maxQuote}
-	cmd.Stdout = &fuse{to: cmd.Stdout, limit: limit, blow: stop}
+	cmd.Stdout = &limitedWriter{to: cmd.Stdout, limit: limit, stop: stop}
 	log := io.Writer(tail)
 	if cmd.Stderr != nil {
 		log = io.MultiWriter(cmd.Stderr, tail)
 	}
-	cmd.Stderr = &fuse{to: log, limit: maxOutput, blow: stop}
+	cmd.Stderr = &limitedWriter{to: log, limit: maxOutput, stop: stop}
 	err = proc.Run(ctx, cmd)
 	if cause := context.Cause(ctx); cause != nil {
 		err = cause
@@ -38,21 +39,22 @@ func run(ctx context.Context, cmd proc.Cmd, limit int) (stderr string, err error
 	return strings.TrimSpace(tail.String()), err
 }
 
-// fuse passes output on until there is too much of it, or it is refused.
-type fuse struct {
+// limitedWriter passes output on until there is too much of it, or it is refused.
+type limitedWriter struct {
 	to          io.Writer
 	seen, limit int
-	blow        context.CancelCauseFunc
+	stop        context.CancelCauseFunc
 }
 
-func (f *fuse) Write(p []byte) (n int, err error) {
-	if f.seen += len(p); f.seen > f.limit {
+func (f *limitedWriter) Write(p []byte) (n int, err error) {
+	f.seen += len(p)
+	if f.seen > f.limit {
 		err = fmt.Errorf("stopped after printing more than %d MB", f.limit>>20)
 	} else {
 		n, err = f.to.Write(p)
 	}
 	if err != nil {
-		f.blow(err)
+		f.stop(err)
 	}
 	return n, err
 }
@@ -73,14 +75,12 @@ func decodeEvent(line []byte, event any) bool {
 	return err == nil || otherType
 }
 
-// converse runs a built-in engine to its end and returns its answer.
-func converse(ctx context.Context, cmd proc.Cmd, t transcript, state *callState) (string, error) {
+// runCLI runs a built-in engine to its end and returns its answer.
+func runCLI(ctx context.Context, cmd proc.Cmd, t transcript, state *callState) (string, error) {
 	events := &lineWriter{each: t.event}
 	cmd.Stdout = events
 	stderr, err := run(ctx, cmd, maxOutput)
-	if last := events.flush(); err == nil {
-		err = last
-	}
+	err = cmp.Or(err, events.flush())
 	text := ""
 	if err == nil {
 		text, err = t.answer()
@@ -142,10 +142,12 @@ func proseError(text string) error {
 
 // failure names the engine, what went wrong, and what the engine said about it.
 func failure(name string, err error, words string) error {
-	if _, late := errors.AsType[*proc.TimeoutError](err); late {
+	_, late := errors.AsType[*proc.TimeoutError](err)
+	if late {
 		err = fmt.Errorf("%w (allow more with --timeout)", err)
 	}
-	if words = quote(words); words != "" {
+	words = quote(words)
+	if words != "" {
 		return fmt.Errorf("%s: %w: %s", name, err, words)
 	}
 	return fmt.Errorf("%s: %w", name, err)

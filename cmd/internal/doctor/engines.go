@@ -21,7 +21,8 @@ func engines(ctx context.Context, config git.Config) []Finding {
 	builtIn := slices.DeleteFunc(engine.Names(), func(name string) bool {
 		return slices.Contains(custom, name) || !inUse(name) && !proc.Installed(name)
 	})
-	canReview := len(custom) > 0 || slices.ContainsFunc(builtIn, func(name string) bool { return inUse(name) && proc.Installed(name) })
+	ready := func(name string) bool { return inUse(name) && proc.Installed(name) }
+	canReview := len(custom) > 0 || slices.ContainsFunc(builtIn, ready)
 
 	found := make([][]Finding, len(builtIn))
 	var running sync.WaitGroup

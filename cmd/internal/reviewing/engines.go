@@ -134,13 +134,15 @@ func engineConfig(g *gate.Gate, name string, opts Options) (engine.Config, error
 				Next("Give a number of tokens, at least %d: git config twoengines.engine.%s.window 32000", minWindow, name)
 		}
 	}
-	if budget := setting(opts.Budget, "budget"); budget != "" {
+	budget := setting(opts.Budget, "budget")
+	if budget != "" {
 		config.BudgetUSD, err = strconv.ParseFloat(strings.TrimPrefix(budget, "$"), 64)
 		if err != nil || !(config.BudgetUSD > 0) || math.IsInf(config.BudgetUSD, 0) {
 			return config, fmt.Errorf("the budget is %q; give US dollars a call, such as 2.50", budget)
 		}
 	}
-	if timeout := setting(opts.Timeout, "timeout"); timeout != "" {
+	timeout := setting(opts.Timeout, "timeout")
+	if timeout != "" {
 		if config.Timeout, err = time.ParseDuration(timeout); err != nil {
 			config.Timeout, err = time.ParseDuration(timeout + "s")
 		}

@@ -29,8 +29,10 @@ func askWithFallback(ctx context.Context, g *gate.Gate, q *reviewRequest, dir st
 		total += took
 		// A blocking finding is a verdict, though the review did not finish.
 		if err != nil && len(result.Findings) == 0 && ctx.Err() == nil {
-			if err = q.replace(g, err); err == nil {
-				lost = append(lost, slices.DeleteFunc(result.Usage, func(u record.Usage) bool { return slices.Contains(q.engines, u.Engine) })...)
+			err = q.replace(g, err)
+			if err == nil {
+				stays := func(u record.Usage) bool { return slices.Contains(q.engines, u.Engine) }
+				lost = append(lost, slices.DeleteFunc(result.Usage, stays)...)
 				continue
 			}
 		}
@@ -100,10 +102,14 @@ func (s *reviewerSet) standIn(g *gate.Gate, name string, staying []member) (memb
 }
 
 func waysOn(cause error) string {
-	ways := "Name another engine with --reviewer, or list some that take over by themselves: git config twoengines.fallback <names>\n" +
-		"The engines are " + engine.Listed() + ", and any command: git config twoengines.engine.<name>.command '<shell command>'"
-	if _, isQuota := errors.AsType[*engine.QuotaError](cause); isQuota {
-		return "Try again when the quota has reset. A person can also go without: git twoengines waive review --reason '<why>'\n" + ways
+	ways := "Name another engine with --reviewer, or list some that take over by themselves: " +
+		"git config twoengines.fallback <names>\n" +
+		"The engines are " + engine.Listed() + ", and any command: " +
+		"git config twoengines.engine.<name>.command '<shell command>'"
+	_, isQuota := errors.AsType[*engine.QuotaError](cause)
+	if isQuota {
+		return "Try again when the quota has reset. A person can also go without: " +
+			"git twoengines waive review --reason '<why>'\n" + ways
 	}
 	return ways
 }

@@ -183,8 +183,8 @@ func dependentError(reviewer, builder verdict.Party) error {
 		return cause.Next("Name a model in full: git config twoengines.engine.%s.model <model>\n"+
 			"If its name does not tell the maker: git config twoengines.engine.%[1]s.maker <maker>", reviewer.Engine)
 	case builder.Maker == record.UnknownMaker:
-		return cause.Next("Have two engines review, with --dual, or name that model: git config twoengines.engine.%s.builder-model <model>",
-			builder.Engine)
+		return cause.Next("Have two engines review, with --dual, or name that model: "+
+			"git config twoengines.engine.%s.builder-model <model>", builder.Engine)
 	}
 	return cause.Next("Name another engine with --reviewer, or leave that out")
 }
