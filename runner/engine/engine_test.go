@@ -332,3 +332,10 @@ func TestKindsOfCustomFailure(t *testing.T) {
 		}
 	}
 }
+
+func TestTimeoutIsNotAnOverflow(t *testing.T) {
+	c := Config{Name: "mine", Command: "echo loading, context size 8192 >&2; sleep 600", Timeout: 200 * time.Millisecond}
+	if _, err := ask(t, c, Request{}); kindOf(err) != "unavailable" {
+		t.Errorf("got %v", err)
+	}
+}

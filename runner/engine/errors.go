@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/git-twoengines/runner/proc"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -81,7 +82,9 @@ func (s *callState) classify(ctx context.Context, err error) error {
 			return strings.Contains(strings.ToLower(s.trouble), phrase)
 		})
 	}
+	_, timedOut := errors.AsType[*proc.TimeoutError](err)
 	switch {
+	case timedOut: // its last words are then a log, not a reason
 	case says("prompt is too long", "input is too long", "ran out of room", "input_too_large", "prompt budget",
 		"context length", "context_length", "context size", "context window", "token count"):
 		return fmt.Errorf("%w (%w)", err, &TooLongError{})
