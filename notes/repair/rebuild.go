@@ -72,16 +72,17 @@ func replace(ctx context.Context, repo *git.Repo, ref git.Ref, request git.Commi
 	return repo.CommitFiles(ctx, request)
 }
 
-// restate finds lost lines in their second place: a finding or its waiver is on both its commit and its tree.
+// restate finds lost lines in their second place: a finding or its waiver is on both its commit
+// and its tree, and a link is under each of its keys.
 func (s *survey) restate(files []git.File, lost prefixes) (addition notes.Addition) {
 	for _, file := range files {
 		if len(lost) == 0 || file.Blob == notes.ObjectAt(file.Path) { // a report or signature
 			continue
 		}
 		for line := range record.Lines(string(s.read(file.Blob).Data)) {
-			if r, err := record.Parse(line); err == nil && r.FollowsTree() && (lost.cover(r.Commit) || lost.cover(r.Tree)) {
-				addition.AddLine(r.Commit, line)
-				addition.AddLine(r.Tree, line)
+			r, err := record.Parse(line)
+			if err == nil && len(r.Places()) > 1 && r.FiledUnder(notes.ObjectAt(file.Path)) && slices.ContainsFunc(r.Places(), lost.cover) {
+				addition.Add(r)
 			}
 		}
 	}
