@@ -24,16 +24,16 @@ func (s set) sorted() []string { return slices.Sorted(maps.Keys(s)) }
 
 func sortedSet(items []string) []string { return setOf(items).sorted() }
 
-// filedUnder returns the notes that are filed under any of the keys.
-func filedUnder(c *Case, keys []string) []record.Note {
+// filedUnder returns the notes that are filed under any of the keys, in the repository of the commit.
+func filedUnder(h History, commit string, keys []string) []record.Note {
 	if len(keys) == 0 {
 		return nil
 	}
 	objects := make([]string, len(keys))
 	for i, key := range keys {
-		objects[i] = record.KeyObject(key, c.Commit)
+		objects[i] = record.KeyObject(key, commit)
 	}
-	all := c.history.Notes(objects...)
+	all := h.Notes(objects...)
 	var notes []record.Note
 	for _, object := range objects {
 		if len(all[object].Records) > 0 {
@@ -45,9 +45,13 @@ func filedUnder(c *Case, keys []string) []record.Note {
 
 // linksUnder returns the links of one sort that are filed under any of the keys, each once.
 func linksUnder(c *Case, to record.Result, keys []string) []record.Record {
+	return linksIn(filedUnder(c.history, c.Commit, keys), to)
+}
+
+func linksIn(notes []record.Note, to record.Result) []record.Record {
 	var links []record.Record
 	seen := set{}
-	for _, note := range filedUnder(c, keys) {
+	for _, note := range notes {
 		for _, r := range note.Records {
 			if r.Result == to && !seen[r.ID] {
 				seen[r.ID] = true
@@ -84,6 +88,50 @@ func flagged(f record.Finding) work.Change {
 }
 
 func contentKeys(f record.Finding) []string { return flagged(f).Keys() }
+
+// linkedToContent lists the commits that say something of findings on what base..commit brings, and the keys
+// of that work. It reads no file unless one of the changed paths has had a finding.
+func linkedToContent(h History, base, commit string) (commits []string, brought set) {
+	var paths []string
+	for _, path := range h.Changed(base, commit) {
+		paths = append(paths, work.Untouched(path).Path)
+	}
+	if len(filedUnder(h, commit, paths)) == 0 {
+		return nil, nil
+	}
+	keys := h.Work(base, commit).Keys()
+	for _, link := range linksIn(filedUnder(h, commit, keys), record.ToFindings) {
+		commits = append(commits, link.Commit)
+	}
+	return sortedSet(commits), setOf(keys)
+}
+
+// flaggedContent lists the blocking findings, on any commit, that are filed under what base..commit brings.
+func flaggedContent(h History, base, commit string) []record.Record {
+	commits, brought := linkedToContent(h, base, commit)
+	notes := h.Notes(commits...)
+	var found []record.Record
+	for _, id := range commits {
+		found = append(found, only(notes[id].Records, func(r record.Record) bool {
+			return r.Finding != nil && r.Finding.Blocks && slices.ContainsFunc(contentKeys(*r.Finding), brought.has)
+		})...)
+	}
+	return found
+}
+
+// FlaggedOn lists the commits that hold findings on what base..commit brings, or decisions about those.
+// For each it says whether a finding there was raised on the very same work.
+func FlaggedOn(h History, base, commit string) map[string]bool {
+	commits, _ := linkedToContent(h, base, commit)
+	sameWork := map[string]bool{}
+	notes := h.Notes(commits...)
+	for _, id := range commits {
+		sameWork[id] = slices.ContainsFunc(notes[id].Records, func(r record.Record) bool {
+			return r.Finding != nil && r.Tree != "" && work.Parse(r.Finding.Work).Same(h.Work(base, commit).Whole)
+		})
+	}
+	return sameWork
+}
 
 func newLink(to record.Result, keys, builders []string) []record.Record {
 	keys = slices.DeleteFunc(sortedSet(keys), func(key string) bool { return key == "" })

@@ -62,6 +62,15 @@ func (m Memory) Commits() []string {
 	return commits
 }
 
+// Quoted lists the commits whose content the earlier rounds and findings may quote.
+func (m Memory) Quoted() []string {
+	commits := m.Commits()
+	for _, f := range m.Findings {
+		commits = append(commits, f.source.WordsSource()...)
+	}
+	return sortedSet(commits)
+}
+
 // lastRounds lists the rounds that no other follows.
 func (m Memory) lastRounds() []PastRound {
 	followed := set{}

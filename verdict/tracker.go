@@ -120,28 +120,15 @@ func (t *tracker) learn(note record.Note, wanted func(record.Record) bool) {
 }
 
 // followContent adds the findings that other commits got on content that this range brings.
-// It reads no file unless one of the changed paths has had a finding.
 func (t *tracker) followContent() {
 	c := t.c
 	if !c.followsWork() {
 		return
 	}
-	var paths []string
-	for _, path := range c.history.Changed(c.MergeBase(), c.Commit) {
-		paths = append(paths, work.Untouched(path).Path)
-	}
-	if len(filedUnder(c, paths)) == 0 {
-		return
-	}
-	keys := t.work().Keys()
-	brought := setOf(keys)
-	commits, notes := t.outside(keys)
-	for _, commit := range commits {
-		for _, r := range c.recordsIn(notes[commit], record.KindFinding) {
-			found := raised{r, commit}
-			if r.Finding.Blocks && slices.ContainsFunc(contentKeys(*r.Finding), brought.has) && t.since(found) != ItsFile {
-				t.raised = append(t.raised, found)
-			}
+	for _, r := range flaggedContent(c.history, c.MergeBase(), c.Commit) {
+		found := raised{r, r.Commit}
+		if !inRange(c, r.Commit) && t.since(found) != ItsFile {
+			t.raised = append(t.raised, found)
 		}
 	}
 }
@@ -155,17 +142,12 @@ func (t *tracker) followFindings(findings []raised) {
 			continue
 		}
 		followed[r.Finding.Key+r.Finding.Work] = true
-		commits, notes := t.outside(contentKeys(*r.Finding))
+		commits := linkedCommits(t.c, linksUnder(t.c, record.ToFindings, contentKeys(*r.Finding)))
+		notes := t.c.history.Notes(commits...)
 		for _, commit := range commits {
 			t.learn(notes[commit], func(about record.Record) bool {
 				return about.About() == r.Finding.Key && (about.Result != record.Fixed || t.c.past)
 			})
 		}
 	}
-}
-
-// outside returns the commits outside the range to which the keys link findings, and their notes.
-func (t *tracker) outside(keys []string) ([]string, map[string]record.Note) {
-	commits := linkedCommits(t.c, linksUnder(t.c, record.ToFindings, keys))
-	return commits, t.c.history.Notes(commits...)
 }

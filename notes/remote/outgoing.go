@@ -33,6 +33,7 @@ type selector struct {
 	out         outgoing
 	attachments []string
 	format1     *format1Rounds
+	copies      map[string]copied // by the flagged commit
 }
 
 // candidate is a line that the peer lacks.
@@ -53,9 +54,14 @@ func (s *selector) collect(ctx context.Context) (outgoing, error) {
 			return outgoing{}, err
 		}
 		for _, commit := range added {
-			objects = append(objects, commit.ID, commit.Tree)
+			objects = append(objects, commit.ID, commit.Tree, record.LinksOf(commit.ID))
 		}
 	}
+	flagged, err := s.findCopies(ctx)
+	if err != nil {
+		return outgoing{}, err
+	}
+	objects = append(objects, flagged...)
 	oversized, err := diffNotes(s.repo, s.now.Local, s.now.Remote, objects, func(diffs []noteDiff) error {
 		return s.choose(ctx, diffs)
 	})
@@ -128,6 +134,10 @@ func (s *selector) decide(ctx context.Context, c candidate, has map[string]bool)
 		return nil
 	}
 	s.out.heldBack = true
+	to, found := s.copies[c.commit]
+	if found && c.record.Tree != c.diff.object {
+		return s.sendWithCopy(ctx, c, to)
+	}
 	if c.record.Tree != c.diff.object || c.record.Finding == nil && c.record.Waiver == nil {
 		return nil
 	}
@@ -228,7 +238,13 @@ func (s *selector) sendWordless(c candidate) {
 	}
 }
 
-func (s *selector) add(c candidate, line string) { s.out.AddLine(c.diff.object, line) }
+func (s *selector) add(c candidate, line string) {
+	if c.record.Link != nil { // nothing else leads to its keys
+		s.out.Add(c.record)
+		return
+	}
+	s.out.AddLine(c.diff.object, line)
+}
 
 // deleted returns, by object, the lines that the peer had at the last exchange
 // and has lost since. They go back even where this clone lacks their commit.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/runner/patch"
+	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -38,7 +39,7 @@ func (f fence) earlier(e Earlier) string {
 		}
 	}
 	for _, reply := range e.Replies {
-		said.WriteString(patch.Visible("id " + reply.Of + ":\n" + indent(cmp.Or(reply.Reason, noWords))))
+		said.WriteString(patch.Visible("id " + reply.Of + ":\n" + indent(cmp.Or(reply.Reason, "(its text is not in this clone)"))))
 	}
 	add("Earlier findings", open, "open findings", byID(e.Open))
 	add("The builder's replies", replies, "replies", said.String())
@@ -47,12 +48,10 @@ func (f fence) earlier(e Earlier) string {
 	return text.String()
 }
 
-const noWords = "(its text is not in this clone)"
-
 func byID(findings []record.Finding) string {
 	var b strings.Builder
 	for _, finding := range findings {
-		finding.Title = cmp.Or(finding.Title, noWords)
+		finding.Title = display.Title(finding)
 		b.WriteString(describe("id "+finding.Key+":", finding))
 	}
 	return b.String()

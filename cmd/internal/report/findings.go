@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -109,5 +108,5 @@ func roundLine(r verdict.PastRound) string {
 
 // endingLine says in one line what became of a finding.
 func endingLine(f verdict.Ending) string {
-	return fmt.Sprintf("%s %s %s: %s", f.Status, f.Key, f.Severity, cmp.Or(f.Title, "(its text is not in this clone)"))
+	return fmt.Sprintf("%s %s %s: %s", f.Status, f.Key, f.Severity, display.Title(record.Finding{Title: f.Title}))
 }

@@ -14,6 +14,7 @@ import (
 )
 
 // Remember gathers the earlier rounds of the commit's work, and what they left standing.
+// It tells the recorder of them, which masks what a new record quotes of content that has been dropped since.
 func Remember(ctx context.Context, g *gate.Gate, c *verdict.Case) (verdict.Memory, error) {
 	previous, err := g.PreviousTips(ctx)
 	if err != nil {
@@ -28,6 +29,7 @@ func Remember(ctx context.Context, g *gate.Gate, c *verdict.Case) (verdict.Memor
 		ResetSince:   func(commit string) bool { return !slices.Contains(sinceReset(), commit) },
 		Adds:         func(f record.Finding) bool { return hasLine(g, c.Commit, f) && !hasLine(g, c.MergeBase(), f) },
 	})
+	g.Recorder().After(memory.Quoted()...)
 	return memory, errors.Join(err, g.History().Err())
 }
 
