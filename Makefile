@@ -77,7 +77,17 @@ hook-tools: .tools/hook-managers .tools/husky
 .tools/actionlint:
 	micromamba create -q -y -p "$(CURDIR)/$@" --override-channels -c conda-forge actionlint shellcheck
 
-e2e: .tools/gh .tools/gitea .tools/actionlint
+# What the real projects in cmd/internal/e2e/stacks are built and tested with. This needs Debian, and root if any is missing.
+STACK_PACKAGES := python3-pytest python3-venv python3-setuptools python3-wheel perl gcc maven default-jdk-headless junit4 \
+	libsurefire-java libmaven-compiler-plugin-java libmaven-resources-plugin-java
+
+.PHONY: stack-tools
+stack-tools:
+	packages="$(STACK_PACKAGES) $$(command -v cargo >/dev/null || echo cargo)"; \
+	dpkg -s $$packages >/dev/null 2>&1 || \
+		{ apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $$packages; }
+
+e2e: stack-tools .tools/gh .tools/gitea .tools/actionlint
 	npm ci --prefix .e2e --no-audit --no-fund
 	go test -count=1 -timeout 30m -tags e2e ./cmd/internal/e2e/...
 

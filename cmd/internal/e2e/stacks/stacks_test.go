@@ -1,7 +1,7 @@
 //go:build e2e
 
 // Package stacks takes small real projects from init to a counted pass, with
-// their real tools and no network. .ci/run installs the tools on Debian.
+// their real tools and no network. `make stack-tools` installs the tools on Debian.
 package stacks
 
 import (
@@ -30,7 +30,7 @@ func TestStacks(t *testing.T) {
 			err = os.Symlink(path, filepath.Join(bin, name))
 		}
 		if err != nil {
-			t.Fatalf("%v; .ci/run names the packages to install", err)
+			t.Fatalf("%v; run: make stack-tools", err)
 		}
 	}
 	run := func(name string, args ...string) string {
