@@ -39,7 +39,7 @@ type reviewFlags struct {
 	Dual     bool   `help:"Have two engines review and check each other's findings."`
 	Model    string `placeholder:"MODEL" env:"REVIEW_MODEL" help:"The reviewer's model (default: its CLI's own)."`
 	Effort   string `placeholder:"LEVEL" help:"The reviewer's reasoning effort (default: high)."`
-	Budget   string `placeholder:"USD" help:"The most one call may cost, where the CLI can cap it."`
+	Budget   string `placeholder:"USD" help:"The most one call may cost, where the CLI can cap it. For fix, the most the whole loop may cost."`
 	Timeout  string `placeholder:"20m" env:"REVIEW_TIMEOUT_SECONDS" help:"The longest one call may take, in seconds or with a unit (default: 20m)."`
 	Prompt   string `placeholder:"FILE" env:"REVIEW_PROMPT" help:"A file of instructions to use in place of the built-in ones."`
 }

@@ -26,6 +26,7 @@ import (
 
 type cli struct {
 	Run    runCmd    `cmd:"" group:"everyday" help:"Do whatever the commit still lacks: checks, tests, review."`
+	Fix    fixCmd    `cmd:"" group:"everyday" help:"Run, and have the builder mend what is refused, until it is accepted."`
 	Land   landCmd   `cmd:"" group:"everyday" help:"Rebase branches onto the newest target, gate them together, and push."`
 	Test   testCmd   `cmd:"" group:"everyday" aliases:"gate" help:"Run the tests on the commit and record the result."`
 	Review reviewCmd `cmd:"" group:"everyday" help:"Have the other engine review the commit and record its verdict."`

@@ -18,7 +18,7 @@ type runCmd struct {
 	revArg
 	Merge  bool `xor:"merge" help:"Land the commit on the target if it may merge."`
 	Serial bool `help:"Wait for the tests to pass before starting the review."`
-	Fix    bool `xor:"mode" help:"First run the checks' fix commands, which rewrite your files."`
+	Fix    bool `xor:"mode" help:"First run the checks' own fix commands, such as a formatter, on your files. For an engine to mend the code, see the fix command."`
 	Detach bool `xor:"mode" help:"Run in the background; wait gives the result."`
 	Late   bool `xor:"mode,merge" help:"Test and review what landed without the gate. The argument is then a range, as for audit."`
 

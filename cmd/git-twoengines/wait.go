@@ -20,6 +20,9 @@ func (c *waitCmd) Run(ctx context.Context, ui *console.Console) error {
 	if err != nil {
 		return err
 	}
+	if result.Fix != nil {
+		return printFix(ui, c.jsonFlag, *result.Fix, result.Err())
+	}
 	if result.Land != nil {
 		return printLand(ui, c.jsonFlag, *result.Land)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/fix"
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/report"
 	"example.com/git-twoengines/cmd/internal/reviewing"
@@ -24,15 +25,15 @@ type waiveCmd struct {
 }
 
 func (c *waiveCmd) Run(ctx context.Context, ui *console.Console) error {
-	if engine.InAgentShell() {
-		return hint.Errorf("a waiver is a person's decision, and this is an agent's shell").
-			Next("Fix the finding, or say why it is wrong: git twoengines reply <id> --reason '<why>'")
-	}
 	g, err := gate.Open(ctx, ui, gate.Request{Rev: c.Rev, Into: c.Into, Base: c.Base, Isolated: true})
 	if err != nil {
 		return err
 	}
 	defer g.Close()
+	if engine.InAgentShell() || fix.BelowBuilder(ctx, g.Repo().CommonDir) {
+		return hint.Errorf("a waiver is a person's decision, and this is an agent's shell").
+			Next("Fix the finding, or say why it is wrong: git twoengines reply <id> --reason '<why>'")
+	}
 	if len(c.IDs) == 0 && !c.All {
 		if err := c.offer(ctx, ui, g); err != nil || len(c.IDs) == 0 {
 			return err

@@ -43,13 +43,23 @@ type Checkout struct {
 
 // Open checks commit out, with its submodules, in the first folder that no other run holds.
 func Open(ctx context.Context, repo *git.Repo, commit string) (*Checkout, error) {
+	return open(ctx, repo, commit, 0)
+}
+
+// OpenForWriting is Open for a builder. Nothing that is left there is used by a later run.
+func OpenForWriting(ctx context.Context, repo *git.Repo, commit string) (*Checkout, error) {
+	const firstWritable = 1000 // beyond the slots that runs use or keep
+	return open(ctx, repo, commit, firstWritable)
+}
+
+func open(ctx context.Context, repo *git.Repo, commit string, firstSlot int) (*Checkout, error) {
 	Tidy(repo)
 	parent, err := makeCacheDir(repo)
 	if err != nil {
 		return nil, err
 	}
 	var c *Checkout
-	for slot := 0; c == nil; slot++ {
+	for slot := firstSlot; c == nil; slot++ {
 		if c, err = claim(repo, parent, slot); err != nil {
 			return nil, err
 		}

@@ -1,34 +1,14 @@
 package remote
 
 import (
-	"context"
-	"iter"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"example.com/git-twoengines/runner/proc"
 )
 
 // hookTimeout bounds how long a hook holds up the user's git command.
 const hookTimeout = 5 * time.Minute
-
-// ancestors yields our parent processes, nearest first.
-func ancestors(ctx context.Context) iter.Seq[proc.Process] {
-	const maxGenerations = 16 // hook managers come between
-	return func(yield func(proc.Process) bool) {
-		pid := os.Getppid()
-		for range maxGenerations {
-			process, err := proc.Describe(ctx, pid)
-			if err != nil || !yield(process) {
-				return
-			}
-			pid = process.Parent
-		}
-	}
-}
 
 func program(arg string) string {
 	return strings.TrimSuffix(filepath.Base(strings.Trim(arg, `"`)), ".exe")

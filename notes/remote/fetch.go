@@ -27,7 +27,7 @@ type Caller struct {
 // FindCaller looks among our parent processes. It starts no git.
 func FindCaller(ctx context.Context) Caller {
 	var c Caller
-	for process := range ancestors(ctx) {
+	for process := range proc.Ancestors(ctx) {
 		command, args := gitCommand(process.Args)
 		if c.process.ID == 0 && command != "" && command != "twoengines" {
 			c.process = process

@@ -69,7 +69,7 @@ func SendAhead(ctx context.Context, repo *git.Repo, name, url string, updates []
 
 // runningPush finds the `git push` among our parent processes.
 func runningPush(ctx context.Context) (proc.Process, pushCommand, error) {
-	for process := range ancestors(ctx) {
+	for process := range proc.Ancestors(ctx) {
 		if command, args := gitCommand(process.Args); command == "push" {
 			return process, parsePush(args), nil
 		}

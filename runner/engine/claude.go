@@ -30,7 +30,7 @@ func claudeCLI() builtIn {
 			"CLAUDE_CODE_MESSAGING_SOCKET", "CLAUDE_CODE_MESSAGING_TOKEN", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE",
 			"CLAUDE_PID", "CLAUDE_PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR",
 		},
-		model: claudeModel, window: claudeWindow, check: checkClaude, prepare: prepareClaude,
+		model: claudeModel, window: claudeWindow, check: checkClaude, prepare: prepareClaude, build: buildWithClaude,
 		probes: []probe{claudeFlags, claudeLogin},
 	}
 }
@@ -61,10 +61,9 @@ const claudeTools = "Read,Grep,Glob"
 
 func claudeArgs(c Config, schema, settingsFile string) []string {
 	args := []string{
-		"--print", "--output-format", "stream-json", "--verbose", "--no-session-persistence",
+		"--print", "--output-format", "stream-json", "--verbose",
 		// Without --restricted, a committed settings.json could send the review, and the key, elsewhere.
 		"--restricted", "--safe-mode", "--strict-mcp-config", "--disable-slash-commands",
-		"--tools", claudeTools, "--permission-mode", "dontAsk",
 		"--settings", settingsFile, "--effort", c.Effort,
 	}
 	if schema != "" {
@@ -85,11 +84,17 @@ func prepareClaude(_ context.Context, c call) (proc.Cmd, transcript, error) {
 		return proc.Cmd{}, nil, err
 	}
 	// A file, because settings may hold tokens and anyone can read arguments.
-	settingsFile, err := c.write("settings.json", settings.forReviewer())
+	settingsFile, err := c.write("settings.json", settings.encode(nil))
+	args := append(claudeArgs(c.Config, c.req.Schema, settingsFile),
+		"--no-session-persistence", "--tools", claudeTools, "--permission-mode", "dontAsk")
+	cmd := c.command(c.req.Dir, inCheckout+c.req.Prompt, claudeEnviron(), args...)
+	return cmd, &claudeTranscript{callState: c.callState}, err
+}
+
+func claudeEnviron() []string {
 	env := proc.Without(reviewerEnviron(noAttachments+"=1"), effortLevel)
 	if os.Getenv(maxRetries) == "" {
 		env = append(env, maxRetries+"=3") // the default takes three minutes to report a bad key
 	}
-	cmd := c.command(c.req.Dir, inCheckout+c.req.Prompt, env, claudeArgs(c.Config, c.req.Schema, settingsFile)...)
-	return cmd, &claudeTranscript{callState: c.callState}, err
+	return env
 }

@@ -54,11 +54,14 @@ func userSettings() (claudeSettings, error) {
 	return settings, nil
 }
 
-// forReviewer encodes the settings without the variables that would override ours.
-func (s claudeSettings) forReviewer() []byte {
+// encode gives the settings with our sandbox, if any, and without the variables that would override ours.
+func (s claudeSettings) encode(sandbox *claudeSandbox) []byte {
 	for _, name := range []string{noAttachments, effortLevel, ReviewerEnv} {
 		delete(s.Env, name)
 	}
-	text, _ := json.Marshal(s) // it holds only JSON that was just parsed
+	text, _ := json.Marshal(struct {
+		claudeSettings
+		Sandbox *claudeSandbox `json:"sandbox,omitempty"`
+	}{s, sandbox}) // it holds only JSON that was just parsed
 	return text
 }

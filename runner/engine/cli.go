@@ -20,7 +20,7 @@ type installedCLI struct {
 	upToDate atomic.Bool
 }
 
-func (b builtIn) open(c Config) (Engine, error) {
+func (b builtIn) open(c Config) (*installedCLI, error) {
 	if err := b.check(c); err != nil {
 		return nil, err
 	}
@@ -37,11 +37,11 @@ func (b builtIn) open(c Config) (Engine, error) {
 
 func (e *installedCLI) Ask(ctx context.Context, req Request) (Reply, error) {
 	state := &callState{req: req, usage: e.config.oneCall()}
-	text, err := e.ask(ctx, state)
+	text, err := e.ask(ctx, state, e.cli.prepare)
 	return Reply{Text: text, Usage: state.usage}, state.classify(ctx, err)
 }
 
-func (e *installedCLI) ask(ctx context.Context, state *callState) (string, error) {
+func (e *installedCLI) ask(ctx context.Context, state *callState, prepare preparer) (string, error) {
 	dir, remove, err := scratchDir(ctx, e.config.Timeout+3*probeTimeout)
 	if err != nil {
 		return "", err
@@ -55,7 +55,7 @@ func (e *installedCLI) ask(ctx context.Context, state *callState) (string, error
 		}
 		e.upToDate.Store(true)
 	}
-	cmd, t, err := e.cli.prepare(ctx, c)
+	cmd, t, err := prepare(ctx, c)
 	if err != nil {
 		return "", err
 	}

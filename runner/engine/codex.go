@@ -35,6 +35,7 @@ func codexCLI() builtIn {
 		model:            codexModel,
 		check:            checkCodex,
 		prepare:          prepareCodex,
+		build:            buildWithCodex,
 		window:           func(string) int { return 272_000 },
 		probes:           []probe{codexFlags, codexFeatures, codexSandbox, codexLogin},
 	}
@@ -75,7 +76,7 @@ func codexIsolation() []string {
 
 func codexArgs(c Config) []string {
 	args := append([]string{
-		"exec", "--json", "--ephemeral", "--skip-git-repo-check",
+		"exec", "--json", "--skip-git-repo-check",
 		"--ignore-rules", // a user's allow rule would run its command outside the sandbox
 		"-c", `approval_policy="never"`, "-c", `web_search="disabled"`, "-c", "notify=[]",
 		"-c", "agents.enabled=false", "-c", "project_doc_max_bytes=0", "-c", "skills.include_instructions=false",
@@ -114,7 +115,7 @@ func prepareCodex(ctx context.Context, c call) (proc.Cmd, transcript, error) {
 			return proc.Cmd{}, nil, err
 		}
 	}
-	args := slices.Concat(codexArgs(c.Config), sandbox, []string{"-c", mcpSetting})
+	args := slices.Concat(codexArgs(c.Config), sandbox, []string{"--ephemeral", "-c", mcpSetting})
 	if c.req.Schema != "" {
 		args = append(args, "--output-schema", schemaFile)
 	}

@@ -20,15 +20,18 @@ const (
 
 var errNoCommand = hint.Errorf("its sandbox could run no command, so it could not read the checkout").Next(sandboxHelp)
 
-// permissions are the paths that Codex's commands may and may not read,
+// permissions are the paths that Codex's commands may read, write or not see,
 // besides the system's own programs and libraries.
-type permissions struct{ read, hidden []string }
+type permissions struct{ read, write, hidden []string }
 
 // setting defines the permission profile. Codex ignores it if given --sandbox.
 func (p permissions) setting() string {
 	entries := []string{`":minimal"="read"`}
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(p.read))) {
 		entries = append(entries, tomlString(path)+`="read"`)
+	}
+	for _, path := range p.write {
+		entries = append(entries, tomlString(path)+`="write"`)
 	}
 	for _, path := range p.hidden {
 		entries = append(entries, tomlString(path)+`="none"`)
@@ -59,15 +62,20 @@ func confineCodex(ctx context.Context, c call, checkout string) ([]string, error
 	if err != nil {
 		return nil, failure(Codex, cmp.Or(context.Cause(ctx), errNoCommand), stderr)
 	}
+	return allowed.args(history.env), nil
+}
+
+// args puts Codex's commands under the permissions, and gives them the variables.
+func (p permissions) args(env []string) []string {
 	args := []string{
-		"-c", "default_permissions=" + tomlString(codexProfile), "-c", allowed.setting(),
+		"-c", "default_permissions=" + tomlString(codexProfile), "-c", p.setting(),
 		"-c", "allow_login_shell=false", // /etc/profile would take Codex's own rg off PATH
 	}
-	for _, variable := range history.env {
+	for _, variable := range env {
 		name, value, _ := strings.Cut(variable, "=")
 		args = append(args, "-c", "shell_environment_policy.set."+name+"="+tomlString(value))
 	}
-	return args, nil
+	return args
 }
 
 // sandboxPath adds the system's folders to PATH, whose own may all be hidden.

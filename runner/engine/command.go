@@ -26,7 +26,7 @@ func (c command) Ask(ctx context.Context, req Request) (Reply, error) {
 
 	state := callState{usage: c.oneCall()}
 	stderr, err := run(ctx, cmd, maxAnswer)
-	if err == nil && strings.TrimSpace(answer.String()) == "" {
+	if err == nil && !req.building && strings.TrimSpace(answer.String()) == "" {
 		err = errEmpty
 	}
 	if err == nil {

@@ -36,6 +36,8 @@ type Request struct {
 	Schema   string       // JSON schema of the answer; empty allows any text
 	Dir      string       // the checkout, which the engine may read
 	Activity func(string) // optional; told what the engine does, such as "reading sum.sh"
+
+	building bool // a builder need not say anything
 }
 
 // Reply is an engine's answer.
@@ -80,7 +82,11 @@ func New(c Config) (Engine, error) {
 		return nil, fmt.Errorf("unknown engine %q: use %s, or define it with: git config %s '<shell command>'",
 			c.Name, Listed(), c.key("command"))
 	}
-	return cli.open(c)
+	e, err := cli.open(c)
+	if err != nil {
+		return nil, err
+	}
+	return e, nil
 }
 
 func (c Config) checkLimits() error {

@@ -58,6 +58,7 @@ type callState struct {
 	req     Request
 	usage   record.Usage
 	trouble string    // the engine's latest word on what went wrong
+	session string    // of a builder
 	resets  time.Time // when the quota does
 	// final is set once the model has begun to judge, or has spent the user's
 	// budget. Asking another engine would then be a second try at the verdict.

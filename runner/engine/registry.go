@@ -46,10 +46,14 @@ type builtIn struct {
 	// check refuses settings that the CLI cannot keep to.
 	check func(Config) error
 	// prepare returns the confined command for one review, and what reads its output.
-	prepare func(context.Context, call) (proc.Cmd, transcript, error)
+	prepare preparer
+	// build is prepare for a turn as a builder. It is nil if the CLI cannot build while confined.
+	build func(context.Context, call, Task) (proc.Cmd, transcript, error)
 	// probes are what doctor checks besides the version.
 	probes []probe
 }
+
+type preparer func(context.Context, call) (proc.Cmd, transcript, error)
 
 func lookUp(name string) (builtIn, bool) {
 	all := builtIns()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"runtime"
 	"strconv"
@@ -55,4 +56,19 @@ func Describe(ctx context.Context, pid int) (Process, error) {
 	p := Process{ID: pid, Started: strings.Join(fields[1:1+timeFields], " "), Args: fields[1+timeFields:]}
 	_, err := fmt.Sscan(fields[0], &p.Parent)
 	return p, err
+}
+
+// Ancestors yields our parent processes, nearest first.
+func Ancestors(ctx context.Context) iter.Seq[Process] {
+	const maxGenerations = 32
+	return func(yield func(Process) bool) {
+		pid := os.Getppid()
+		for range maxGenerations {
+			process, err := Describe(ctx, pid)
+			if err != nil || !yield(process) {
+				return
+			}
+			pid = process.Parent
+		}
+	}
 }

@@ -150,7 +150,11 @@ type fence string
 func newFence(in Input) fence {
 	delta := in.Delta
 	in.Delta = nil // it would print as an address
-	digest := sha256.Sum256(fmt.Append(nil, in, delta))
+	return fenceFor(in, delta)
+}
+
+func fenceFor(material ...any) fence {
+	digest := sha256.Sum256(fmt.Append(nil, material...))
 	return fence(fmt.Sprintf("%x", digest[:12]))
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	prefix = "twoengines-scratch-"
+	prefix = "2eng-" // short, since programs put sockets in it
 	// A folder this young may have an owner who has not yet locked it.
 	youth = time.Minute
 )

@@ -21,7 +21,7 @@ func TestOnlyAbandonedFoldersAreCleared(t *testing.T) {
 	inUse, remove, err := scratch.Dir()
 	must(err)
 	defer remove()
-	abandoned, young := filepath.Join(parent, "twoengines-scratch-old"), filepath.Join(parent, "twoengines-scratch-young")
+	abandoned, young := filepath.Join(parent, "2eng-old"), filepath.Join(parent, "2eng-young")
 	must(os.CopyFS(abandoned, os.DirFS(inUse)))
 	must(os.Mkdir(young, 0o700))
 	for _, dir := range []string{inUse, abandoned} {

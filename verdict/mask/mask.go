@@ -22,7 +22,7 @@ func New(environ []string) Secrets {
 	var found []variable
 	for _, entry := range environ {
 		name, value, _ := strings.Cut(entry, "=")
-		if !isSecretName(name) {
+		if !IsSecretName(name) {
 			continue
 		}
 		// Line by line, because a report indents what it quotes.
@@ -44,8 +44,8 @@ func New(environ []string) Secrets {
 	return Secrets{values: strings.NewReplacer(pairs...)}
 }
 
-// isSecretName goes by the last word of a name, so that TOKEN_FILE and SSH_AUTH_SOCK are none.
-func isSecretName(name string) bool {
+// IsSecretName goes by the last word of a name, so that TOKEN_FILE and SSH_AUTH_SOCK are none.
+func IsSecretName(name string) bool {
 	name = strings.TrimRight(strings.ToUpper(name), "_0123456789")
 	if name == "GIT_CONFIG_KEY" {
 		return false

@@ -56,7 +56,7 @@ var rules = sync.OnceValue(func() []*rule {
 func commandRules() []*rule {
 	namesSecret := func(match string) bool {
 		name, _, _ := strings.Cut(match, "=")
-		return isSecretName(name)
+		return IsSecretName(name)
 	}
 	return []*rule{
 		{Keywords: []string{"://"}, Regex: `://[^\s/:@]*:([^\s/@$<{][^\s/@]*)@`},

@@ -51,7 +51,18 @@ func replyFields(r *Record, c codec)   { ensure(&r.Reply).fields(c) }
 func rulingFields(r *Record, c codec)  { ensure(&r.Ruling).fields(c) }
 func roundFields(r *Record, c codec)   { ensure(&r.Round).fields(c) }
 func linkFields(r *Record, c codec)    { ensure(&r.Link).fields(c) }
-func builtFields(r *Record, c codec)   { c.text("engine", &r.Builder) }
+
+func builtFields(r *Record, c codec) {
+	c.text("engine", &r.Builder)
+	spent := Usage{Engine: r.Builder}
+	if r.Spent != nil {
+		spent = *r.Spent
+	}
+	spent.fields(c)
+	if spent.Calls > 0 {
+		r.Spent = &spent
+	}
+}
 
 func ensure[T any](part **T) *T {
 	if *part == nil {

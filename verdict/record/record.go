@@ -39,6 +39,7 @@ type Record struct {
 	Round   *Round   `json:"round,omitempty"`
 	Link    *Link    `json:"link,omitempty"`
 	Builder string   `json:"builder,omitempty"` // built records
+	Spent   *Usage   `json:"spent,omitempty"`   // by the builder, where fix called it
 
 	By       string   `json:"by"`                 // "Name <email>" of whoever ran the tool
 	Replaces []string `json:"replaces,omitempty"` // ids of the records this one saw and supersedes

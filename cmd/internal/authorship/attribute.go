@@ -13,9 +13,10 @@ import (
 // Made is a commit that came about in a builder's shell.
 type Made struct {
 	Commit string
-	Wrote  bool     // false if the builder only replayed it
-	Unsure bool     // somebody else may have made it
-	From   []string // the commits whose content it takes over
+	Wrote  bool          // false if the builder only replayed it
+	Unsure bool          // somebody else may have made it
+	From   []string      // the commits whose content it takes over
+	Spent  *record.Usage // by the builder, if that is known
 }
 
 // Attribute records who is behind each commit, oldest first, and returns those
@@ -54,7 +55,7 @@ func Attribute(ctx context.Context, g *gate.Gate, builder string, made []Made) (
 			builders = inPlaceOfUnknown(builders, named)
 		}
 		known[m.Commit] = settings.Set(builders)
-		records = append(records, builtRecords(g, m.Commit, known[m.Commit])...)
+		records = append(records, builtRecords(g, m, known[m.Commit])...)
 		recorded, all = append(recorded, m.Commit), append(all, builders...)
 	}
 	if len(records) == 0 {
@@ -70,10 +71,15 @@ func Attribute(ctx context.Context, g *gate.Gate, builder string, made []Made) (
 	return own, err
 }
 
-func builtRecords(g *gate.Gate, commit string, builders []string) []record.Record {
+func builtRecords(g *gate.Gate, m Made, builders []string) []record.Record {
+	commit := m.Commit
 	records := verdict.CommitLink(g.History(), commit, builders)
 	for _, name := range builders {
-		records = append(records, record.Record{Kind: record.KindBuilt, Result: record.Committed, Builder: name})
+		built := record.Record{Kind: record.KindBuilt, Result: record.Committed, Builder: name}
+		if m.Spent != nil && m.Spent.Engine == name {
+			built.Spent = m.Spent
+		}
+		records = append(records, built)
 	}
 	for i := range records {
 		records[i].Commit = commit

@@ -54,7 +54,7 @@ func configured(g *gate.Gate) ([]string, error) {
 func parseBuilders(g *gate.Gate, list string) ([]string, error) {
 	names := settings.Names(list)
 	for _, name := range names {
-		if name != record.Human && !settings.IsEngine(g.Repo().Config, name) {
+		if name != record.Human && !settings.IsBuilder(g.Repo().Config, name) {
 			return nil, hint.Errorf("the builder %q is not known", name).
 				Next("Name %s, human, or an engine set up with git config twoengines.engine.<name>.command", engine.Listed())
 		}

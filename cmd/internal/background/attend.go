@@ -62,6 +62,9 @@ func Await(ctx context.Context, ui *console.Console, rev string, timeout time.Du
 	if err == nil && result.Run.Decision.Mergeable {
 		result.Run.Decision, err = run.task.recheck(ctx, ui, run.Commit)
 	}
+	if err == nil && result.Fix != nil && result.Fix.Decision.Mergeable && result.Fix.Land == nil {
+		result.Fix.Decision, err = run.task.recheck(ctx, ui, result.Fix.Decision.Commit)
+	}
 	return result, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/fix"
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/land"
 	"example.com/git-twoengines/cmd/internal/pipeline"
@@ -18,6 +19,7 @@ type Task struct {
 	Request gate.Request      `json:"request"` // the commit that the run is filed under
 	Run     *pipeline.Options `json:"run,omitempty"`
 	Land    *land.Request     `json:"land,omitempty"`
+	Fix     *fix.Request      `json:"fix,omitempty"`
 
 	// Root is the work tree, for a task that depends on it. Start sets it.
 	Root string `json:"root"`
@@ -38,6 +40,7 @@ func (t Task) normal(g *gate.Gate) Task {
 type Result struct {
 	Run   pipeline.Result `json:"run"`
 	Land  *land.Result    `json:"land,omitempty"`
+	Fix   *fix.Result     `json:"fix,omitempty"`
 	Error string          `json:"error"`
 }
 
@@ -58,6 +61,9 @@ func (t Task) carryOut(ctx context.Context, ui *console.Console, commit string) 
 	switch {
 	case g.Commit() != commit:
 		err = hint.Errorf("the branch moved on from %s as the run started", record.Short(commit)).Next("Run it again")
+	case t.Fix != nil:
+		result.Fix = new(fix.Result)
+		*result.Fix, err = fix.Fix(ctx, ui, *t.Fix)
 	case t.Land != nil:
 		var landed land.Result
 		if landed, err = land.Land(ctx, ui, *t.Land); err == nil {

@@ -58,6 +58,8 @@ func cmdReply(ts *testscript.TestScript, args []string) {
 		switch next.kind = word(); next.kind {
 		case "answer":
 			next.parts = append(next.parts, part{kind: next.kind, text: ts.ReadFile(word())})
+		case "say":
+			next.parts = append(next.parts, part{kind: "prose", text: ts.ReadFile(word())})
 		case "prose", "think", "shell", "read", "write":
 			next.parts = append(next.parts, part{kind: next.kind, text: word()})
 		case "tool":

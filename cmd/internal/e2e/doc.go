@@ -30,6 +30,7 @@
 //
 //	answer FILE        the file's text, as the structured answer
 //	prose TEXT         a plain message, which by itself ends a builder's turn
+//	say FILE           the file's text, as a plain message
 //	think TEXT         the model's thinking
 //	shell COMMAND      a call of the CLI's shell tool; {checkout} stands for the reviewer's checkout
 //	read PATH          a call that reads a file; a relative PATH is in the checkout

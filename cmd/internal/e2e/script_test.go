@@ -92,7 +92,7 @@ func programs(t *testing.T) (bin string) {
 	}
 	link(filepath.Join(root, "cmd/internal/e2e/testdata/topic.sh"), "topic")
 
-	const everyday = "bash cat chmod cp curl cut dirname env git grep head jq ls mkdir mktemp mv node rm sed sh sleep tail touch tr uname wc"
+	const everyday = "bash bwrap socat cat chmod cp curl cut dirname env git grep head jq ls mkdir mktemp mv node rm sed sh sleep tail touch tr uname wc"
 	for path := range strings.Lines(output(t, root, "type -P "+everyday)) {
 		path = strings.TrimSpace(path)
 		link(path, filepath.Base(path))

@@ -107,6 +107,9 @@ func Land(ctx context.Context, ui *console.Console, req Request) (Result, error)
 	if err != nil {
 		return Result{}, err
 	}
+	if err := gate.AskRemotes(ctx, g); err != nil {
+		return Result{}, err
+	}
 	if err := reviewEach(ctx, g, t); err != nil {
 		return Result{}, err
 	}

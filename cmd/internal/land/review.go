@@ -46,7 +46,7 @@ func reviewOne(ctx context.Context, g *gate.Gate, r route, e *entry) error {
 	}
 	defer g.Close()
 	e.Commit = g.Commit()
-	run, err := pipeline.Run(ctx, g, pipeline.Options{Review: r.Review, SkipChecks: true, SkipTests: true})
+	run, err := pipeline.Run(ctx, g, pipeline.Options{Review: r.Review, SkipChecks: true, SkipTests: true, SkipRemotes: true})
 	if err != nil {
 		return err
 	}

@@ -145,7 +145,7 @@ func (b *batch) run(ctx context.Context, s stack, opts pipeline.Options) outcome
 	if err := restateWaivers(ctx, g, s[0].entry); err != nil {
 		return outcome{err: err}
 	}
-	opts.Test, opts.Review = b.Test, b.Review
+	opts.Test, opts.Review, opts.SkipRemotes = b.Test, b.Review, true
 	var builders []string
 	for _, l := range s {
 		builders = append(builders, l.entry.Builders...)

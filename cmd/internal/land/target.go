@@ -66,6 +66,9 @@ func (b *batch) publish(ctx context.Context, s stack) error {
 		return err
 	}
 	defer g.Close()
+	if err := gate.AskRemotes(ctx, g); err != nil {
+		return err
+	}
 	d, err := g.Check(ctx)
 	switch {
 	case err != nil:

@@ -130,3 +130,19 @@ func (s site) runSetup(ctx context.Context, w *workspace.Workspace, rules policy
 		return s.runHelper(ctx, "test.setup", command, rules.Timeout)
 	})
 }
+
+// SetUp runs the setup commands of the suites that the commit needs, in a checkout of it.
+func SetUp(ctx context.Context, g *gate.Gate, c *verdict.Case, dir string) error {
+	s := site{gate: g, dir: dir, base: changeBase(g, c)}
+	done := map[string]bool{"": true}
+	for _, suite := range neededSuites(c) {
+		if done[suite.Setup] {
+			continue
+		}
+		done[suite.Setup] = true
+		if err := s.runHelper(ctx, "test.setup", suite.Setup, suite.Timeout); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -3,7 +3,6 @@ package reviewing
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -134,12 +133,8 @@ func engineConfig(g *gate.Gate, name string, opts Options) (engine.Config, error
 				Next("Give a number of tokens, at least %d: git config twoengines.engine.%s.window 32000", minWindow, name)
 		}
 	}
-	budget := setting(opts.Budget, "budget")
-	if budget != "" {
-		config.BudgetUSD, err = strconv.ParseFloat(strings.TrimPrefix(budget, "$"), 64)
-		if err != nil || !(config.BudgetUSD > 0) || math.IsInf(config.BudgetUSD, 0) {
-			return config, fmt.Errorf("the budget is %q; give US dollars a call, such as 2.50", budget)
-		}
+	if config.BudgetUSD, err = settings.ParseBudget(setting(opts.Budget, "budget")); err != nil {
+		return config, err
 	}
 	timeout := setting(opts.Timeout, "timeout")
 	if timeout != "" {

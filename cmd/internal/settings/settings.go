@@ -3,7 +3,10 @@ package settings
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/git-twoengines/notes/git"
@@ -32,6 +35,23 @@ func EngineConfig(config git.Config, name string) engine.Config {
 // IsEngine reports whether name is a built-in engine or one that the user set up.
 func IsEngine(config git.Config, name string) bool {
 	return engine.IsBuiltIn(name) || Engine(config, name, "command") != ""
+}
+
+// IsBuilder reports whether name is an engine, or one that the user set up only to fix code.
+func IsBuilder(config git.Config, name string) bool {
+	return IsEngine(config, name) || Engine(config, name, "fix-command") != ""
+}
+
+// ParseBudget reads an amount of US dollars. No text means no budget, which is zero.
+func ParseBudget(text string) (float64, error) {
+	if text == "" {
+		return 0, nil
+	}
+	dollars, err := strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64)
+	if err != nil || !(dollars > 0) || math.IsInf(dollars, 0) {
+		return 0, fmt.Errorf("the budget is %q; give US dollars, such as 2.50", text)
+	}
+	return dollars, nil
 }
 
 // Names splits a list of names at commas and spaces.

@@ -1,0 +1,163 @@
+// Package fix takes a refused commit to an accepted one without a person: it hands
+// what failed to the builder, commits its change, and runs the gate again.
+package fix
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"example.com/git-twoengines/cmd/internal/console"
+	"example.com/git-twoengines/cmd/internal/gate"
+	"example.com/git-twoengines/cmd/internal/land"
+	"example.com/git-twoengines/cmd/internal/pipeline"
+	"example.com/git-twoengines/cmd/internal/reviewing"
+	"example.com/git-twoengines/cmd/internal/settings"
+	"example.com/git-twoengines/notes/checkout"
+	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/record"
+)
+
+// Request says what to fix, and for how long to try.
+type Request struct {
+	Dir    string // empty means where the user called us
+	Branch string // empty means the current one
+	Into   string
+	Fixer  string // empty means the engine that built the work
+	Rounds int
+	Budget string // US dollars for the whole loop
+	Land   bool
+	Test   pipeline.TestOptions
+	Review reviewing.Options
+}
+
+// Stop says why the loop ended.
+type Stop string
+
+// The reasons to stop.
+const (
+	Accepted    Stop = "accepted"
+	RoundsUsed  Stop = "rounds"
+	NoChange    Stop = "no-change"
+	NoProgress  Stop = "no-progress"
+	Upheld      Stop = "upheld"
+	BudgetSpent Stop = "budget"
+	Blocked     Stop = "blocked" // by something that a change of the code cannot mend
+)
+
+// Finding is a blocking finding that the loop met, and how it stands at the end.
+type Finding struct {
+	record.Finding
+	Status record.FindingStatus `json:"status"`
+}
+
+// Result is the account of a loop.
+type Result struct {
+	Stopped  Stop             `json:"stopped"`
+	Fixer    string           `json:"fixer,omitempty"`
+	Rounds   int              `json:"rounds"`
+	Decision verdict.Decision `json:"decision"` // on the last commit that was kept
+	Findings []Finding        `json:"findings"`
+	Failures []pipeline.Job   `json:"failures"` // the tests and checks that still fail
+	Commits  []string         `json:"commits"`  // the builder's, oldest first
+	// Discarded says why each attempt that was thrown away was.
+	Discarded []string `json:"discarded"`
+
+	Branch string `json:"branch"` // empty if HEAD is detached
+	Moved  bool   `json:"moved"`
+	// KeptAt is the ref that holds the commits if the branch could not take them, and Why says why not.
+	KeptAt string `json:"kept_at,omitempty"`
+	Why    string `json:"why,omitempty"`
+
+	Took  time.Duration  `json:"took_ns"`
+	Costs []record.Usage `json:"costs"`
+	Land  *land.Result   `json:"land,omitempty"`
+}
+
+// loop is one call of Fix.
+type loop struct {
+	Request
+	Result
+	start    *gate.Gate // the user's commit
+	progress *progress
+	budget   float64
+	checkout *checkout.Checkout // the fixer's; nil until it is needed
+}
+
+// Fix runs the loop. With an error, the Result is filled in as far as it got.
+func Fix(ctx context.Context, ui *console.Console, req Request) (Result, error) {
+	began := time.Now()
+	g, err := gate.Open(ctx, ui, gate.Request{Dir: req.Dir, Rev: req.Branch, Into: req.Into, Isolated: true})
+	if err != nil {
+		return Result{}, err
+	}
+	defer g.Close()
+	l := &loop{Request: req, start: g}
+	l.Result = Result{Stopped: Blocked, Findings: []Finding{}, Commits: []string{}, Discarded: []string{}, Costs: []record.Usage{}}
+	if name, local := strings.CutPrefix(g.Ref(), git.BranchRef("")); local {
+		l.Result.Branch = name
+	}
+	if l.budget, err = settings.ParseBudget(req.Budget); err != nil {
+		return Result{}, err
+	}
+	if err := l.chooseFixer(ctx); err != nil {
+		return Result{}, err
+	}
+	release, err := g.Lock(ctx, "fix-"+g.Commit(), "another fix of this commit")
+	if err != nil {
+		return Result{}, err
+	}
+	defer release()
+	if l.progress, err = loadProgress(g); err != nil {
+		return Result{}, err
+	}
+
+	err = l.run(ctx)
+	if l.checkout != nil {
+		l.checkout.Release()
+	}
+	if ctx.Err() != nil {
+		return Result{}, context.Cause(ctx)
+	}
+	l.Failures = append([]pipeline.Job{}, l.progress.Failures...)
+	err = errors.Join(err, l.moveBranch(ctx))
+	if err == nil && req.Land && l.Stopped == Accepted {
+		err = l.land(ctx)
+	}
+	l.Took = time.Since(began)
+	return l.Result, err
+}
+
+func (l *loop) land(ctx context.Context) error {
+	name := l.Decision.Commit
+	if l.KeptAt == "" && l.Result.Branch != "" {
+		// Commits that were added meanwhile were not asked to land.
+		if now, _ := l.start.Repo().ResolveCommit(l.start.Ref()); now == name {
+			name = l.Result.Branch
+		}
+	}
+	result, err := land.Land(ctx, l.start.Console(), land.Request{
+		Dir: l.Dir, Branches: []string{name}, Into: l.Into, Test: l.Test, Review: l.Review,
+	})
+	if err == nil {
+		l.Result.Land = &result
+	}
+	return err
+}
+
+// open pins a commit of the loop.
+func (l *loop) open(ctx context.Context, commit string) (*gate.Gate, error) {
+	request := l.start.Request()
+	if commit != l.start.Commit() {
+		request.Rev = commit
+	}
+	g, err := gate.Open(ctx, l.start.Console(), request)
+	if err != nil || g.Commit() == commit {
+		return g, err
+	}
+	g.Close() // the branch has moved
+	request.Rev = commit
+	return gate.Open(ctx, l.start.Console(), request)
+}
