@@ -33,6 +33,11 @@ func (c *referenceTransactionCmd) Run(ctx context.Context, ui *console.Console) 
 		return err
 	}
 	defer repo.Close()
+	var caller remote.Caller
+	if branchMoved {
+		caller = remote.FindCaller(ctx)
+		branchMoved = caller.FirstCall(repo)
+	}
 	if on, err := repo.Config.Bool(remote.ShareKey, false); !on {
 		return err
 	}
@@ -46,13 +51,11 @@ func (c *referenceTransactionCmd) Run(ctx context.Context, ui *console.Console) 
 	if !branchMoved {
 		return nil
 	}
-	return afterBranchMoved(ctx, ui, repo, updates)
+	return afterBranchMoved(ctx, ui, repo, caller, updates)
 }
 
-func afterBranchMoved(ctx context.Context, ui *console.Console, repo *git.Repo, updates []git.Update) error {
-	caller := remote.FindCaller(ctx)
+func afterBranchMoved(ctx context.Context, ui *console.Console, repo *git.Repo, caller remote.Caller, updates []git.Update) error {
 	switch {
-	case !caller.FirstCall(repo):
 	case caller.Pushed:
 		name := remote.TrackedRemote(repo.Config, updates)
 		if name != "" {

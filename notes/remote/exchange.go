@@ -84,7 +84,7 @@ func (p peer) attempt(ctx context.Context, advertised map[string]string, opts Op
 	result.Sent += countLines(out.Addition)
 	result.addOversized(out.oversized)
 	result.addWaiting(out)
-	p.saveCursor(outward, syncCursor{
+	p.finish(syncCursor{
 		tips: now, Again: out.oversized, Refs: refs, Stale: differingRefs(tracked, refs),
 		Offered: opts.Receiving, Confirmed: now.Remote, Shallow: shallowEdge(p.repo),
 	})

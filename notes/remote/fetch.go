@@ -59,6 +59,7 @@ func (c Caller) FirstCall(repo *git.Repo) bool {
 		return false
 	}
 	saveRun(repo, seenFile, c.process)
+	clearIdle(repo) // the remote may now have commits whose evidence was held back
 	return true
 }
 

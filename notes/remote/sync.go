@@ -56,6 +56,7 @@ func (r *Remote) Sync(ctx context.Context, opts Options) (Result, error) {
 
 // sendIfDue stays off the network if there is nothing to send.
 func (p peer) sendIfDue(ctx context.Context, receiving map[string]string, result *Result) error {
+	clearIdle(p.repo)
 	if upToDate, err := p.upToDate(ctx, receiving, result); upToDate || err != nil {
 		return err
 	}
@@ -86,7 +87,7 @@ func (p peer) upToDate(ctx context.Context, receiving map[string]string, result 
 		return false, err
 	}
 	result.addWaiting(out)
-	p.saveCursor(outward, next)
+	p.finish(next)
 	return true, nil
 }
 

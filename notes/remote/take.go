@@ -33,6 +33,7 @@ var errNotNotes = hint.Errorf("the remote's %s does not hold notes", notes.Ref).
 
 // takeIn returns the tips as they are afterwards.
 func (p peer) takeIn(ctx context.Context, now tips, result *Result) (tips, error) {
+	clearIdle(p.repo) // the peer may have lost something
 	if now.Remote == "" {
 		return now, nil
 	}

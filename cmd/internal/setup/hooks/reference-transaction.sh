@@ -2,6 +2,7 @@
 twoengines_seen() {
 	set -- "${GIT_DIR:-.git}"
 	[ ! -f "$1/commondir" ] || set -- "$1/../.."
+	[ -d "$1/twoengines" ] || return 0 # a clone that only shares the hooks folder
 	set -- "$1/twoengines/sync/seen"
 	[ -f "$1" ] && read -r twoengines_pid _ <"$1" && [ "$twoengines_pid" = "$PPID" ] && ! [ "/proc/$PPID" -nt "$1" ]
 }
