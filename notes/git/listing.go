@@ -64,53 +64,43 @@ type Listed struct {
 	Subject string
 }
 
-// Listing streams the commits of a selection, children before parents.
-type Listing struct {
+// listing streams the commits of a selection, in the order that git was asked for.
+type listing struct {
 	output *stream
+	ended  bool
 }
 
-// List starts a listing. Call Close when done.
-func (r *Repo) List(ctx context.Context, s Selection) (*Listing, error) {
+func (r *Repo) startListing(ctx context.Context, s Selection, options ...string) (*listing, error) {
+	args := []string{"rev-list", "--no-commit-header", "--encoding=UTF-8", "--format=%H %T %P%x09%s", "--stdin"}
 	output, err := r.startStream(ctx, call{
-		args: []string{
-			"rev-list", "--topo-order", "--no-commit-header", "--encoding=UTF-8", "--format=%H %T %P%x09%s", "--stdin",
-		},
+		args:  append(args, options...),
 		env:   []string{"GIT_FLUSH=0"}, // else git makes a write for every commit
 		stdin: s.input(),
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &Listing{output: output}, nil
+	return &listing{output: output}, nil
 }
 
-func (l *Listing) wait() error {
-	end := l.output.wait()
-	if end.Err != nil {
-		return end
+// next returns io.EOF when the listing is complete.
+func (l *listing) next() (Listed, error) {
+	if l.ended {
+		return Listed{}, io.EOF
 	}
-	return nil
-}
-
-// Next returns up to n more commits; fewer means that the listing is complete.
-func (l *Listing) Next(n int) ([]Listed, error) {
-	commits := make([]Listed, 0, n)
-	for len(commits) < n {
-		line, err := l.output.lines.ReadString('\n')
-		if errors.Is(err, io.EOF) {
-			return commits, l.wait()
-		} else if err != nil {
-			return nil, err
-		}
-		head, subject, _ := strings.Cut(line[:len(line)-1], "\t")
-		ids := strings.Fields(head)
-		if len(ids) < 2 {
-			return nil, fmt.Errorf("git rev-list gave a line we cannot read: %q", line)
-		}
-		commits = append(commits, Listed{verdict.Commit{ID: ids[0], Tree: ids[1], Parents: ids[2:]}, subject})
+	line, err := l.output.lines.ReadString('\n')
+	l.ended = errors.Is(err, io.EOF)
+	if l.ended && l.output.wait().Err != nil {
+		return Listed{}, l.output.wait()
+	} else if err != nil {
+		return Listed{}, err
 	}
-	return commits, nil
+	head, subject, _ := strings.Cut(line[:len(line)-1], "\t")
+	ids := strings.Fields(head)
+	if len(ids) < 2 {
+		return Listed{}, fmt.Errorf("git rev-list gave a line we cannot read: %q", line)
+	}
+	return Listed{verdict.Commit{ID: ids[0], Tree: ids[1], Parents: ids[2:]}, subject}, nil
 }
 
-// Close ends git, whether or not the listing was read to its end.
-func (l *Listing) Close() { _ = l.wait() }
+func (l *listing) close() { _ = l.output.wait() }

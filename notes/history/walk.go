@@ -25,6 +25,7 @@ type page struct {
 	err      error
 	next     func() *page // nil at the end
 	evidence func() (evidence, error)
+	learnt   bool
 }
 
 // evidence is what judging the commits of a page will ask for.
@@ -51,22 +52,23 @@ func (h *History) Walk(s git.Selection) iter.Seq[git.Listed] {
 		defer func() {
 			h.graph = nil
 			stop()
-			listing.Close()
 			readers.Wait()
+			listing.Close()
 		}()
 
 		passed := 0
 		for p := start.next(); p != nil; p = p.next() {
-			for n := 1; n <= pagesAhead; n++ {
-				readers.Go(func() { p.readAhead(n) })
-			}
-			// A landing's range often runs over into the next page.
-			if passed == 0 {
+			if !p.learnt {
 				h.learn(p)
 			}
-			h.learn(p.next())
+			if passed > 0 { // the first page is often all that is wanted
+				for n := 1; n <= pagesAhead; n++ {
+					readers.Go(func() { p.readAhead(n) })
+				}
+				h.learn(p.next()) // a landing's range often runs over into the next page
+			}
 			passed += len(p.commits)
-			h.graph.has(passed)
+			h.graph.has(passed - 1)
 			for _, commit := range p.commits {
 				if h.err != nil || !yield(commit) {
 					return
@@ -135,6 +137,7 @@ func (h *History) learn(p *page) {
 	}
 	e, err := p.evidence()
 	h.fail(err)
+	p.learnt = true
 	for _, c := range p.commits {
 		h.notes[c.ID], h.notes[c.Tree] = e.notes[c.ID], e.notes[c.Tree]
 	}
