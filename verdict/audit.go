@@ -43,30 +43,29 @@ type Audit struct {
 	// What is known of commits that are still to come.
 	landed   map[string]bool
 	decided  map[string]*Decision
-	vouched  map[string]*Decision
-	settled  map[string]*Decision // by a late run
-	squashed map[string]*Decision
+	vouched  *vouchers
+	settled  *vouchers // by a late run
+	squashed *vouchers
 }
 
 // NewAudit starts an audit. today names the target as it is now, and the commit that is checked out.
 func NewAudit(h History, today Question) *Audit {
 	today.Unpublished = false // landed is landed, whether or not it could still be amended
 	return &Audit{
-		history: h, today: today, landed: map[string]bool{today.Tip: true},
-		decided: map[string]*Decision{}, vouched: map[string]*Decision{},
-		settled: map[string]*Decision{}, squashed: map[string]*Decision{},
+		history: &narrowing{History: h}, today: today, landed: map[string]bool{today.Tip: true},
+		decided: map[string]*Decision{}, vouched: newVouchers(), settled: newVouchers(), squashed: newVouchers(),
 	}
 }
 
 // Judge takes the commits one by one, children before parents, and must be
 // given every commit between the landed tip and those of interest.
 func (a *Audit) Judge(commit Commit) (Judgement, error) {
-	j := Judgement{Cover: Covered, Landed: a.landed[commit.ID], By: a.vouched[commit.ID]}
+	j := Judgement{Cover: Covered, Landed: a.landed[commit.ID], By: a.vouched.of(commit.ID)}
 	if j.Landed {
 		for _, parent := range commit.Parents {
 			a.landed[parent] = true
 		}
-		spread(a.settled, decideLate(a.history, a.question(commit.ID)))
+		a.settled.add(decideLate(a.history, a.question(commit.ID)))
 	}
 	if j.By == nil || !a.Brief {
 		j.Own = a.decide(commit.ID)
@@ -74,7 +73,7 @@ func (a *Audit) Judge(commit Commit) (Judgement, error) {
 	switch {
 	case j.Own.gated():
 		j.Cover, j.By = Landing, j.Own
-		spread(a.vouched, j.Own)
+		a.vouched.add(j.Own)
 	case j.By == nil:
 		j.Cover, j.By = a.otherCover(commit, j)
 	}
@@ -82,24 +81,15 @@ func (a *Audit) Judge(commit Commit) (Judgement, error) {
 		j.Problems = a.explain(commit, j)
 	}
 	delete(a.landed, commit.ID)
-	for _, known := range []map[string]*Decision{a.decided, a.vouched, a.settled, a.squashed} {
-		delete(known, commit.ID)
+	delete(a.decided, commit.ID)
+	for _, v := range []*vouchers{a.vouched, a.settled, a.squashed} {
+		v.pass(commit.ID)
 	}
 	return j, a.history.Err()
 }
 
 // gated reports whether there is a decision, and it makes its commit a landing.
 func (d *Decision) gated() bool { return d != nil && d.Mergeable && !d.Late }
-
-// spread lets a yes vouch for its commits.
-func spread(byCommit map[string]*Decision, d *Decision) {
-	if d == nil || !d.Mergeable {
-		return
-	}
-	for _, covered := range d.Covers {
-		byCommit[covered.ID] = d
-	}
-}
 
 // otherCover finds what vouches for a commit that no landing brought.
 func (a *Audit) otherCover(commit Commit, j Judgement) (Cover, *Decision) {
@@ -108,19 +98,20 @@ func (a *Audit) otherCover(commit Commit, j Judgement) (Cover, *Decision) {
 	if repeats && !objected && a.decide(parent.ID).gated() {
 		return ForgeMerge, a.decide(parent.ID)
 	}
-	if late := a.settled[commit.ID]; late != nil {
+	if late := a.settled.of(commit.ID); late != nil {
 		return Late, late
 	}
 	if objected || !j.Landed {
 		return Uncovered, nil
 	}
-	if a.squashed[commit.ID] == nil {
-		spread(a.squashed, a.squash(commit))
+	if a.squashed.of(commit.ID) == nil {
+		a.squashed.add(a.squash(commit))
 	}
-	if a.squashed[commit.ID] == nil && repeats {
-		a.squashed[commit.ID] = a.squash(parent) // a rebase, then a merge commit
+	d := a.squashed.of(commit.ID)
+	if d == nil && repeats {
+		d = a.squash(parent) // a rebase, then a merge commit
 	}
-	if d := a.squashed[commit.ID]; d != nil {
+	if d != nil {
 		return Squash, d
 	}
 	return Uncovered, nil

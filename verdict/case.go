@@ -56,22 +56,36 @@ type Case struct {
 	// signersFrom is nil until SignersFrom has worked it out.
 	signersFrom []string
 	tracked     *tracker // nil until trackerOf has made it
+	survey      *survey  // nil unless an audit has narrowed the case
 }
 
 // Open gathers the case for a question.
 func Open(h History, q Question) *Case { return open(h, q, false) }
 
 func open(h History, q Question, past bool) *Case {
+	if audit, ok := h.(*narrowing); ok {
+		return audit.open(q, past)
+	}
+	return newCase(h, q, past)
+}
+
+func newCase(h History, q Question, past bool) *Case {
 	c := &Case{Question: q, Range: h.Range(q.Tip, q.Commit), Head: h.Commit(q.Commit), history: h, past: past}
 	c.inRange = make(map[string]Commit, len(c.Commits))
-	objects := make([]string, 0, 2*len(c.Commits))
 	for _, commit := range c.holders() {
 		c.inRange[commit.ID] = commit
-		objects = append(objects, commit.ID, commit.Tree)
 	}
-	c.notes = h.Notes(objects...)
+	c.notes = h.Notes(noteHolders(c.holders())...)
 	c.Policy, c.Source = choosePolicy(c)
 	return c
+}
+
+func noteHolders(commits []Commit) []string {
+	objects := make([]string, 0, 2*len(commits))
+	for _, commit := range commits {
+		objects = append(objects, commit.ID, commit.Tree)
+	}
+	return objects
 }
 
 // holders are the commits whose notes matter, children first.

@@ -29,26 +29,57 @@ func (c *Case) allowedEngines(review record.Record) []string {
 type Coverage struct {
 	*Case
 	known  map[string]accepted
-	onBase map[string]bool // nil until containsMergeBase has worked it out
+	chains map[string]chain // by its newest commit
+	onBase map[string]bool  // nil until containsMergeBase has worked it out
 }
 
 // accepted is the chain of reviews from a commit back to the merge base, or why there is none.
 type accepted struct {
+	commit  string
 	reviews []record.Record // of the commit itself
 	before  *accepted
 	whyNot  *Problem
 }
 
-func (a *accepted) chain() (reviews []record.Record) {
-	for ; a != nil; a = a.before {
-		reviews = append(reviews, a.reviews...)
+// chain is the reviews from a commit back to the merge base, summed up. The zero chain is of none.
+type chain struct {
+	reviews   []record.Record
+	engines   []string
+	overruled bool
+}
+
+// chainOf keeps the chains of the earlier commits too, as an audit asks for them next.
+func (c *Coverage) chainOf(commit string) chain {
+	if known, ok := c.chains[commit]; ok {
+		return known
 	}
-	return reviews
+	var links []accepted
+	var reviews []record.Record
+	for link := c.of(commit); link.reviews != nil; link = *link.before {
+		links, reviews = append(links, link), append(reviews, link.reviews...)
+	}
+	var sum chain
+	for _, link := range slices.Backward(links) {
+		sum.reviews = reviews[len(reviews)-len(sum.reviews)-len(link.reviews):]
+		for _, review := range link.reviews {
+			sum.engines = sortedSet(slices.Concat(sum.engines, review.Review.Engines))
+			sum.overruled = sum.overruled || review.Result != record.Accept
+		}
+		c.chains[link.commit] = sum
+	}
+	return sum
 }
 
 // Coverage returns the case's reviews.
 func (c *Case) Coverage() *Coverage {
-	return &Coverage{Case: c, known: map[string]accepted{}}
+	if c.survey != nil {
+		return c.survey.coverage
+	}
+	return newCoverage(c)
+}
+
+func newCoverage(c *Case) *Coverage {
+	return &Coverage{Case: c, known: map[string]accepted{}, chains: map[string]chain{}}
 }
 
 func (c *Coverage) of(commit string) accepted {
@@ -83,7 +114,7 @@ func (c *Coverage) judge(commit string) accepted {
 		}
 		before := c.leadsTo(base, commit)
 		if whyNot = before.whyNot; whyNot == nil {
-			return accepted{reviews: byBase[base], before: &before}
+			return accepted{commit: commit, reviews: byBase[base], before: &before}
 		}
 	}
 	return accepted{whyNot: whyNot}

@@ -23,7 +23,7 @@ func (c *Case) Damaged() []string {
 // is at worst a lost finding, which its review gives away.
 func (c *Case) unreadable() []record.Unreadable {
 	var lines []record.Unreadable
-	for _, holder := range c.holders() {
+	for _, holder := range notable(c) {
 		for _, line := range slices.Concat(c.notes[holder.ID].Unreadable, c.notes[holder.Tree].Unreadable) {
 			if line.Lasting() || holder.ID == c.Commit && (!c.redone(record.KindTest, line) || !c.redone(record.KindReview, line)) {
 				lines = append(lines, line)

@@ -35,6 +35,9 @@ type Decision struct {
 
 	// Covers lists the commits that a yes vouches for.
 	Covers []Commit `json:"-"`
+	// Engines names those behind Reviews. Overruled means that one asked for changes, and its review counts all the same.
+	Engines   []string `json:"-"`
+	Overruled bool     `json:"-"`
 	// FailedSinceMerge means that a landed commit is refused only for a later failure, which a new run can replace.
 	FailedSinceMerge bool `json:"-"`
 }
@@ -148,7 +151,8 @@ func (c *Case) unreadableProblem() *Problem {
 func (d *Decision) decideReview(c *Case) {
 	coverage := c.Coverage()
 	result := coverage.of(c.Commit)
-	d.Reviews = result.chain()
+	chain := coverage.chainOf(c.Commit)
+	d.Reviews, d.Engines, d.Overruled = chain.reviews, chain.engines, chain.overruled
 	if result.whyNot == nil {
 		return
 	}

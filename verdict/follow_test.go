@@ -218,6 +218,8 @@ func (s *story) check(t *rapid.T) {
 		}
 	}
 
+	auditAgrees(t, s.clone, s.question(), s.Range(s.main, s.head).Commits)
+
 	// Other work in the same files, on a branch of its own.
 	other := s.commits[s.main]
 	other.parent, other.onMain, other.root, other.own = s.main, false, false, edits{7, 8, 9}

@@ -172,11 +172,11 @@ func underLaterPolicies(h History, q Question, s start, d Decision) Decision {
 }
 
 func changesPolicy(h History, commit Commit) bool {
-	file := h.Policy(commit.ID)
-	return file.Err == nil && !slices.ContainsFunc(commit.Parents, func(parent string) bool {
-		return reflect.DeepEqual(h.Policy(parent), file)
-	})
+	return h.Policy(commit.ID).Err == nil &&
+		!slices.ContainsFunc(commit.Parents, func(parent string) bool { return samePolicy(h, commit.ID, parent) })
 }
+
+func samePolicy(h History, a, b string) bool { return reflect.DeepEqual(h.Policy(a), h.Policy(b)) }
 
 // leavesOut reports whether a record has no bearing on the question, wherever its tip is.
 func (q *Question) leavesOut(r *record.Record, past bool) bool {

@@ -89,14 +89,19 @@ func flagged(f record.Finding) work.Change {
 
 func contentKeys(f record.Finding) []string { return flagged(f).Keys() }
 
+// changesFlaggedFile reports whether a path that differs between two commits has ever had a finding.
+func changesFlaggedFile(h History, from, to string) bool {
+	var paths []string
+	for _, path := range h.Changed(from, to) {
+		paths = append(paths, work.Untouched(path).Path)
+	}
+	return len(filedUnder(h, to, paths)) > 0
+}
+
 // linkedToContent lists the commits that say something of findings on what base..commit brings, and the keys
 // of that work. It reads no file unless one of the changed paths has had a finding.
 func linkedToContent(h History, base, commit string) (commits []string, brought set) {
-	var paths []string
-	for _, path := range h.Changed(base, commit) {
-		paths = append(paths, work.Untouched(path).Path)
-	}
-	if len(filedUnder(h, commit, paths)) == 0 {
+	if !changesFlaggedFile(h, base, commit) {
 		return nil, nil
 	}
 	keys := h.Work(base, commit).Keys()

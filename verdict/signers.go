@@ -27,7 +27,7 @@ func (c *Case) SignersFrom() []string {
 		if c.asksForSignatures(c.Tip) {
 			c.signersFrom = append(c.signersFrom, c.Tip)
 		}
-		for _, commit := range c.Commits {
+		for _, commit := range notable(c) {
 			if commit.ID != c.Commit && c.changesSigners(commit) {
 				c.signersFrom = append(c.signersFrom, commit.ID)
 			}

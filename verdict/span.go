@@ -25,6 +25,9 @@ func span(c *Case, review record.Record) []string {
 // leave out one that a hook, a trailer or another review names, before or after it.
 func buildersOf(c *Case, review record.Record) []string {
 	builders := slices.Clone(review.Review.Builders)
+	if namesEveryBuilder(c, review) {
+		return builders
+	}
 	commits := span(c, review)
 	covered := setOf(commits)
 	// In format 1 --builder overrode the rest, and such evidence keeps its meaning.

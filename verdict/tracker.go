@@ -43,7 +43,7 @@ func newTracker(c *Case) *tracker {
 		}
 		return c.history.Work(c.MergeBase(), c.Commit)
 	})
-	for _, holder := range c.holders() {
+	for _, holder := range notable(c) {
 		if len(c.notes[holder.ID].Records)+len(c.notes[holder.Tree].Records) == 0 {
 			continue
 		}
@@ -122,7 +122,7 @@ func (t *tracker) learn(note record.Note, wanted func(record.Record) bool) {
 // followContent adds the findings that other commits got on content that this range brings.
 func (t *tracker) followContent() {
 	c := t.c
-	if !c.followsWork() {
+	if !c.followsWork() || knownUnflagged(c) {
 		return
 	}
 	for _, r := range flaggedContent(c.history, c.MergeBase(), c.Commit) {

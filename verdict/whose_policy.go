@@ -23,7 +23,7 @@ func choosePolicy(c *Case) (policy.File, PolicySource) {
 		file, source = h.Policy(c.Commit), OwnPolicy
 		// What landed under the first release was judged by its own file alone.
 		if !c.past || !slices.ContainsFunc(c.records(c.Commit, record.KindTest), record.Record.InFirstFormat) {
-			file = withFirstJobs(h, file, c.Commits)
+			file = withFirstJobs(h, file, notable(c))
 		}
 		file.Review = policy.Review{}
 		if !file.Found {

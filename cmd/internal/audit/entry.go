@@ -53,16 +53,12 @@ func NewEntry(commit, subject string, j verdict.Judgement) Entry {
 	case d.TestsSkipped:
 		e.Test = testsSkipped
 	}
-	for _, review := range d.Reviews {
-		e.Engines = append(e.Engines, review.Review.Engines...)
-	}
-	slices.Sort(e.Engines)
-	e.Engines = slices.Compact(e.Engines)
+	e.Engines = append(e.Engines, d.Engines...)
 	switch {
 	case d.Has(verdict.OpenFindings):
 		e.Verdict = record.ChangesRequired
 	// An engine that asked for changes did not accept: a person overruled it.
-	case len(d.Reviews) > 0 && !slices.ContainsFunc(d.Reviews, func(r record.Record) bool { return r.Result != record.Accept }):
+	case len(d.Reviews) > 0 && !d.Overruled:
 		e.Verdict = record.Accept
 	case len(d.Reviews) > 0, slices.ContainsFunc(d.Waivers, func(r record.Record) bool { return r.Waiver.Of == record.WaiveReview }):
 		e.Verdict = record.Waived
