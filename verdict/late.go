@@ -45,7 +45,8 @@ func LateTip(h History, q Question) (tip string, found bool) {
 	if q.Tip == "" || !h.IsAncestor(q.Commit, q.Tip) {
 		return "", false
 	}
-	if late := decideLate(h, q); late != nil {
+	late := decideLate(h, q)
+	if late != nil {
 		return late.Tip, true
 	}
 	d := decideLanding(h, q)

@@ -38,7 +38,8 @@ func decideSquash(h History, q Question, landed Commit) *Decision {
 				continue
 			}
 			tried[attempt{r.Commit, tip}] = true
-			if d := decideRewritten(h, q, landed, r.Commit, tip); d != nil {
+			d := decideRewritten(h, q, landed, r.Commit, tip)
+			if d != nil {
 				return d
 			}
 		}
@@ -54,7 +55,7 @@ func decideRewritten(h History, q Question, landed Commit, gated, tip string) *D
 		return nil
 	}
 	// Anyone can file a line under a tree. What the gated commit held is taken from the records that count.
-	counting := slices.Concat(d.Reviews, only(d.Waivers, func(r record.Record) bool { return r.Waiver.Of == record.WaiveReview }))
+	counting := slices.Concat(d.Reviews, only(d.Waivers, record.Record.StandsForReview))
 	if !slices.ContainsFunc(counting, func(r record.Record) bool { return r.Tip == tip || r.Base == tip }) {
 		return nil
 	}

@@ -32,7 +32,8 @@ func (c *importCmd) Run(ctx context.Context, ui *console.Console) error {
 			ui.Out.Printf("%s: took %s", display.Line(result.Remote), display.Count(result.Taken, "record"))
 			return
 		}
-		ui.Out.Printf("%s: left out %s, which no listed key signed", display.Line(result.Remote), display.Count(result.LeftOut, "record"))
+		ui.Out.Printf("%s: left out %s, which no listed key signed",
+			display.Line(result.Remote), display.Count(result.LeftOut, "record"))
 		ui.Out.Printf("  someone on the team can gate these commits: git twoengines run <head>, then git twoengines sync")
 		ui.Out.Printf("  if the fork's owner is on the team, add --trust")
 	})

@@ -43,7 +43,8 @@ func (s *Range) selectSinceAdoption(ctx context.Context) error {
 		return err
 	}
 	if adoption == "" {
-		return hint.Errorf("%s has never had a %s, so nothing says when you began to use the gate", target.Branch, policy.FileName).
+		return hint.Errorf("%s has never had a %s, so nothing says when you began to use the gate",
+			target.Branch, policy.FileName).
 			Next("Name a range: git twoengines audit <the last commit from before>..%s", target.Name())
 	}
 	s.name = record.Short(adoption) + ".." + target.Name()

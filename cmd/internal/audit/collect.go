@@ -41,7 +41,8 @@ func (s *Range) RangeReport() (RangeReport, error) {
 		}
 		entry := NewEntry(commit.ID, commit.Subject, j)
 		// What a landing after the range rests on would show nowhere else.
-		if listed[commit.ID] = true; j.By != nil && !listed[j.By.Commit] {
+		listed[commit.ID] = true
+		if j.By != nil && !listed[j.By.Commit] {
 			entry.Waivers = j.By.Waivers
 		}
 		files := map[string][]byte{}

@@ -83,7 +83,8 @@ func (s *Range) Unsettled() ([]Gap, error) {
 	}
 	for _, e := range a.Uncovered {
 		if !e.Landed {
-			return nil, hint.Errorf("%s has not landed on %s, so it is not too late for the gate", record.Short(e.Commit), a.Target).
+			return nil, hint.Errorf("%s has not landed on %s, so it is not too late for the gate",
+				record.Short(e.Commit), a.Target).
 				Next("Leave out --late, or end the range at %s", s.gate.Target().Name())
 		}
 	}

@@ -122,7 +122,8 @@ func NewCommitReport(entry Entry, note record.Note, finding func(record.Finding)
 	}
 	reviewed := map[string]bool{}
 	for _, r := range records {
-		if _, named := roundOf[r.ID]; named && r.Finding != nil {
+		_, named := roundOf[r.ID]
+		if named && r.Finding != nil {
 			reviewed[r.Finding.Key] = true
 		}
 	}
@@ -139,7 +140,8 @@ func NewCommitReport(entry Entry, note record.Note, finding func(record.Finding)
 			continue // a hearing restated it
 		}
 		if !named {
-			if at = unfinished; at == len(c.Rounds) {
+			at = unfinished
+			if at == len(c.Rounds) {
 				c.Rounds = append(c.Rounds, ReviewRound{Hearing: heard})
 			}
 		}

@@ -27,7 +27,8 @@ func (d RangeReport) Findings() []Located {
 	for _, c := range d.Commits {
 		for _, round := range slices.Backward(c.Rounds) {
 			for _, f := range round.Findings {
-				if id := (identity{f.Key, f.File, f.Status}); !seen[id] {
+				id := identity{f.Key, f.File, f.Status}
+				if !seen[id] {
 					seen[id] = true
 					all = append(all, Located{f, c.Commit})
 				}
@@ -49,7 +50,8 @@ func (d RangeReport) Uncovered() (n int) {
 
 // Headline answers the first question: is everything covered?
 func (d RangeReport) Headline() string {
-	if n := d.Uncovered(); n > 0 {
+	n := d.Uncovered()
+	if n > 0 {
 		return fmt.Sprintf("%d of %s uncovered", n, display.Count(len(d.Commits), "commit"))
 	}
 	headline := display.Count(len(d.Commits), "commit") + " covered"

@@ -46,7 +46,8 @@ func eventsAbout(events []session.Event, inRange map[string]bool) []session.Even
 			plans, relevant = append(plans, event), false
 			continue
 		case session.Commit:
-			if relevant = inRange[event.Commit] || branches[event.Branch]; relevant {
+			relevant = inRange[event.Commit] || branches[event.Branch]
+			if relevant {
 				kept = append(kept, plans...)
 			}
 			plans = nil
@@ -59,7 +60,10 @@ func eventsAbout(events []session.Event, inRange map[string]bool) []session.Even
 }
 
 func reportedEvent(e session.Event) Event {
-	m := Event{Time: e.Time, Kind: string(e.Kind), Outcome: string(e.Outcome), Commit: e.Commit, Subject: e.Subject, Note: e.Note}
+	m := Event{
+		Time: e.Time, Kind: string(e.Kind), Outcome: string(e.Outcome),
+		Commit: e.Commit, Subject: e.Subject, Note: e.Note,
+	}
 	for _, f := range e.Findings {
 		m.Findings = append(m.Findings, strings.Join(strings.Fields(f.ID+" "+string(f.Severity)+" "+f.Place+" "+f.Title), " "))
 	}

@@ -65,10 +65,12 @@ func Import(ctx context.Context, g *gate.Gate, req Request) (Result, error) {
 	}
 	result.Taken = len(records)
 	var linkNotes []string
+	inRange := map[string]bool{}
 	for _, commit := range commits {
+		inRange[commit] = true
 		linkNotes = append(linkNotes, record.LinksOf(commit))
 	}
-	links := slices.DeleteFunc(recordsIn(h, linkNotes), func(r record.Record) bool { return !slices.Contains(commits, r.Commit) })
+	links := slices.DeleteFunc(recordsIn(h, linkNotes), func(r record.Record) bool { return !inRange[r.Commit] })
 	if err := h.Err(); err != nil {
 		return result, err
 	}

@@ -16,7 +16,8 @@ func otherTargetNotices(g *Gate) []string {
 	}
 	for _, name := range []string{branch, upstreamOf(g.repo.Config, branch)} {
 		if name != g.target.Branch && strings.HasPrefix(name, "release") {
-			return []string{fmt.Sprintf("this is judged for %s; if it is for %s, add --into %s", g.target.Branch, name, display.ShellWord(name))}
+			const notice = "this is judged for %s; if it is for %s, add --into %s"
+			return []string{fmt.Sprintf(notice, g.target.Branch, name, display.ShellWord(name))}
 		}
 	}
 	return nil

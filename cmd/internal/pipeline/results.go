@@ -95,7 +95,8 @@ func adopt(ctx context.Context, g *gate.Gate, results []record.Record) ([]Job, e
 	for i, r := range results {
 		records[i] = record.Record{Kind: r.Kind, Result: r.Result, Run: r.Run, Base: r.Base}
 		// It replaces only what that run saw, and only what such a run may replace.
-		records[i].Replaces = slices.DeleteFunc(c.Runs().Replaced(r), func(id string) bool { return !slices.Contains(r.Replaces, id) })
+		unseen := func(id string) bool { return !slices.Contains(r.Replaces, id) }
+		records[i].Replaces = slices.DeleteFunc(c.Runs().Replaced(r), unseen)
 	}
 	stored, err := g.Recorder().Record(ctx, records...)
 	if err != nil {

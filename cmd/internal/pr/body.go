@@ -23,14 +23,16 @@ func withEvidence(body string, d verdict.Decision) string {
 	lines := slices.Collect(strings.Lines(body))
 	start := -1
 	for i, line := range lines {
-		switch line = strings.TrimRight(line, " \r\n"); {
+		line = strings.TrimRight(line, " \r\n")
+		switch {
 		case line == opening:
 			start = i
 		case line == closing && start >= 0:
 			return strings.Join(lines[:start], "") + evidence(d) + strings.Join(lines[i+1:], "")
 		}
 	}
-	if body = strings.TrimSpace(body); body != "" {
+	body = strings.TrimSpace(body)
+	if body != "" {
 		body += "\n\n"
 	}
 	return body + evidence(d)

@@ -98,7 +98,8 @@ func (s *submission) check(ctx context.Context) (err error) {
 	if s.Decision, err = s.gate.Check(ctx); err != nil {
 		return err
 	}
-	switch d := &s.Decision; {
+	d := &s.Decision
+	switch {
 	case d.Landed:
 		return hint.Errorf("%s is already on %s", record.Short(d.Commit), d.Target).Next("Commit new work first")
 	case s.opts.Merge && d.Mergeable && d.Base != d.Tip:

@@ -43,7 +43,8 @@ func listEntries(p console.Printer, entries []audit.Entry, what string) {
 	for _, e := range entries[:min(len(entries), mostListed)] {
 		p.Printf("%s %s %s: %s", p.Faint(record.Short(e.Commit)), what, record.Short(e.Landing), display.Line(e.Subject))
 	}
-	if more := len(entries) - mostListed; more > 0 {
+	more := len(entries) - mostListed
+	if more > 0 {
 		p.Printf("  and %d more like these", more)
 	}
 }

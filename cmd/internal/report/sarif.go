@@ -83,7 +83,8 @@ type (
 func SARIF(w io.Writer, d audit.RangeReport) error {
 	run := sarifRun{Results: []sarifResult{}}
 	run.Tool.Driver.Name = "git-twoengines"
-	const fixOrWaive = "Fix the code, commit, and run git twoengines run. If it is acceptable, a person can run git twoengines waive."
+	const fixOrWaive = "Fix the code, commit, and run git twoengines run. " +
+		"If it is acceptable, a person can run git twoengines waive."
 	rule := func(id record.Severity, summary, help string) sarifRule {
 		full := summary + " A coding agent raised it while it reviewed the commit."
 		return sarifRule{ID: id, Description: sarifText{summary}, Full: sarifText{full}, Help: sarifText{help}}

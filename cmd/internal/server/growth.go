@@ -10,7 +10,8 @@ import (
 	"example.com/git-twoengines/verdict/record"
 )
 
-const syncFirst = "Run git twoengines sync, which adds yours to what is there. Only an administrator on the server can remove evidence"
+const syncFirst = "Run git twoengines sync, which adds yours to what is there. " +
+	"Only an administrator on the server can remove evidence"
 
 // onlyGrows refuses an update of the notes ref after which a reader would miss
 // a line, a report or a signature. How the notes are laid out may change.
@@ -33,7 +34,8 @@ func onlyGrows(ctx context.Context, repo *git.Repo, update git.Update) error {
 	}
 	var objects []string
 	for _, path := range paths {
-		if object := strings.ToLower(strings.ReplaceAll(path, "/", "")); len(object) == repo.IDLength() {
+		object := strings.ToLower(strings.ReplaceAll(path, "/", ""))
+		if len(object) == repo.IDLength() {
 			objects = append(objects, object)
 		}
 	}

@@ -111,7 +111,8 @@ func TestRefusingAChainIsLinear(t *testing.T) {
 		}
 		return l.listed
 	}
-	if short, long := listings(400), listings(4000); long > 11*short {
+	short, long := listings(400), listings(4000)
+	if long > 11*short {
 		t.Errorf("ten times the commits took %d listings in place of %d", long, short)
 	}
 }

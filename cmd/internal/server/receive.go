@@ -58,7 +58,8 @@ func Receive(ctx context.Context, repo *git.Repo, input io.Reader) error {
 		l := landingOf(move, targets, refs)
 		// Of the default targets a project uses one, so a push that creates another is more likely a slip.
 		if len(repo.Config.All("twoengines.target")) == 0 && len(l.others) > 0 {
-			l.hint = fmt.Sprintf("%s does not exist here, so that reviews the whole tree. If you meant %s: git push <remote> %s:%[2]s",
+			l.hint = fmt.Sprintf("%s does not exist here, so that reviews the whole tree. "+
+				"If you meant %s: git push <remote> %s:%[2]s",
 				display.ShellWord(l.into), display.ShellWord(l.others[0].Name), record.Short(move.New))
 			l.others = nil
 		}
@@ -94,8 +95,9 @@ func landingOf(move git.Update, targets []string, refs []git.Ref) landing {
 // down its notes, which would leave a landing without its evidence.
 func whyNotesMayFail(ctx context.Context, repo *git.Repo, incoming string, updates []git.Update, refs []git.Ref) (string, error) {
 	under := func(name, prefix string) bool { return strings.HasPrefix(name+"/", strings.TrimRight(prefix, "/")+"/") }
+	hides := func(prefix string) bool { return under(notes.Ref, strings.TrimPrefix(prefix, "^")) }
 	for _, key := range []string{"transfer.hiderefs", "receive.hiderefs"} {
-		if slices.ContainsFunc(repo.Config.All(key), func(prefix string) bool { return under(notes.Ref, strings.TrimPrefix(prefix, "^")) }) {
+		if slices.ContainsFunc(repo.Config.All(key), hides) {
 			return "the server hides that ref", nil
 		}
 	}
