@@ -1,6 +1,9 @@
 package gate
 
 import (
+	"strings"
+
+	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/record"
 )
@@ -13,6 +16,9 @@ func stamp(g *Gate, r *record.Record) {
 		return
 	}
 	r.Target, r.Late, r.OnTarget = q.Target, q.Late != "", q.Unpublished
+	if r.NotFor == "" && !r.Late {
+		r.NotFor = pushedTo(g)
+	}
 	brought := g.history.Range(q.Tip, q.Commit).Commits
 	if g.usualTip != "" && !r.Late {
 		r.UsualTip = newestLanded(g, brought)
@@ -20,6 +26,20 @@ func stamp(g *Gate, r *record.Record) {
 	if r.Commit == q.Commit && r.StandsForReview() {
 		r.Tree, r.Trees = g.history.Commit(q.Commit).Tree, verdict.TreesDigest(brought)
 	}
+}
+
+// pushedTo returns the branch that the commit's own follows, if that has the commit already. It may
+// be another target, such as a release branch, for which this record comes too late.
+func pushedTo(g *Gate) string {
+	upstream := upstreamOf(g.repo.Config, strings.TrimPrefix(g.ref, git.BranchRef("")))
+	if upstream == "" || upstream == g.target.Branch {
+		return ""
+	}
+	tip, err := g.repo.ResolveCommit(git.TrackingRef(g.target.Remote, upstream))
+	if err != nil || tip == "" || !g.history.IsAncestor(g.Commit(), tip) {
+		return ""
+	}
+	return upstream
 }
 
 // newestLanded returns the newest of the commits that the usual target already has, or "".
