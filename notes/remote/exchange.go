@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -135,7 +134,7 @@ func (p peer) push(ctx context.Context, tip string, addition notes.Addition) (st
 	if err := p.repo.PushCommit(ctx, p.address, commit, notes.Ref); err != nil {
 		return "", fmt.Errorf("push evidence to %s: %w", p, err)
 	}
-	if slices.Contains(p.repo.Config.FetchRefspecs(p.address), git.Refspec(Refspec(p.name))) {
+	if FetchesEvidence(p.repo.Config, p.address) {
 		return commit, nil // git has moved the tracking ref
 	}
 	return commit, backoff.Permanent(p.repo.SetTrackingRef(ctx, p.tracking, commit))

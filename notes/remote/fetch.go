@@ -65,7 +65,7 @@ func (c Caller) FirstCall(repo *git.Repo) bool {
 
 // CompleteFetch brings the evidence that the fetch from c.Remote left behind, once for the whole command.
 func (c Caller) CompleteFetch(ctx context.Context, repo *git.Repo) (Result, error) {
-	if !slices.Contains(repo.Config.FetchRefspecs(c.Remote), git.Refspec(Refspec(c.Remote))) {
+	if !FetchesEvidence(repo.Config, c.Remote) {
 		return Result{}, nil // a plain fetch would bring none either
 	}
 	file := digest(c.Remote) + ".fetch"

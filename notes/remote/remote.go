@@ -77,6 +77,11 @@ func digest(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byt
 // git from failing while the remote has none.
 func Refspec(name string) string { return "+" + notes.Ref + "*:" + notes.TrackingRef(name) + "*" }
 
+// FetchesEvidence reports whether the named remote has that refspec.
+func FetchesEvidence(config git.Config, name string) bool {
+	return slices.Contains(config.FetchRefspecs(name), git.Refspec(Refspec(name)))
+}
+
 // String names the remote for people.
 func (r *Remote) String() string { return r.source.String() }
 

@@ -36,11 +36,13 @@ func AskRemotes(ctx context.Context, g *Gate) error {
 	return g.Reload(ctx)
 }
 
-// remotesOf lists the remotes of the target and of the commit's branch.
+// remotesOf lists the remote of the target, and that of the commit's branch if init has set it up.
+// A remote that was only added, such as a stranger's fork, has no say.
 func remotesOf(g *Gate) []string {
 	config := g.repo.Config
 	followed := config.Get("branch." + strings.TrimPrefix(g.ref, git.BranchRef("")) + ".remote")
 	return slices.DeleteFunc(config.Remotes(), func(name string) bool {
-		return name != g.target.Remote && name != followed && !strings.HasPrefix(g.ref, git.TrackingRef(name, ""))
+		ofBranch := name == followed || strings.HasPrefix(g.ref, git.TrackingRef(name, ""))
+		return name != g.target.Remote && (!ofBranch || !remote.FetchesEvidence(config, name))
 	})
 }

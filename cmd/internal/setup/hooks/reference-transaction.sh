@@ -6,13 +6,15 @@ twoengines_seen() {
 	set -- "$1/twoengines/sync/seen"
 	[ -f "$1" ] && read -r twoengines_pid _ <"$1" && [ "$twoengines_pid" = "$PPID" ] && ! [ "/proc/$PPID" -nt "$1" ]
 }
-if [ "${1-}" = committed ] && read -r twoengines_input; then
+twoengines_rebasing=${GIT_DIR:-.git}/rebase-merge/twoengines-$PPID # that process moves no ref of interest
+if [ "${1-}" = committed ] && [ ! -e "$twoengines_rebasing" ] && read -r twoengines_input; then
 	! read -r twoengines_more || twoengines_input=$(printf '%s\n' "$twoengines_input" "$twoengines_more"; cat)
 	if case ${twoengines_more:+many}:${GIT_REFLOG_ACTION-}:$twoengines_input in
 		:*"0000000000 refs/remotes/"*) false ;;
 		:*"0000000000 refs/twoengines/remotes/"*) ! twoengines_seen ;;
 		*" refs/twoengines/remotes/"*) true ;;
 		*" refs/remotes/"* | *:pull*" ORIG_HEAD") ! twoengines_seen ;;
+		*" HEAD") [ "$PPID" -gt 1 ] && [ -w "${twoengines_rebasing%/*}" ] && true >"$twoengines_rebasing"; false ;;
 		*) false ;;
 		esac && command -v git-twoengines >/dev/null
 	then
