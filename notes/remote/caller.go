@@ -2,6 +2,7 @@ package remote
 
 import (
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +17,27 @@ func program(arg string) string {
 
 // gitCommand splits git's command line at its command, which is "" for another program's.
 func gitCommand(args []string) (command string, rest []string) {
+	command, rest = firstOperand(args)
+	if runtime.GOOS == "linux" {
+		return command, rest
+	}
+	return skipSplitValue(command, rest)
+}
+
+// skipSplitValue is for systems that split arguments at spaces, where the end of
+// an option's value, as in -C "My Project", looks like the command.
+func skipSplitValue(command string, rest []string) (string, []string) {
+	known := func(arg string) bool {
+		return slices.Contains([]string{"push", "fetch", "pull", "merge", "rebase", "twoengines"}, arg)
+	}
+	at := slices.IndexFunc(rest, known)
+	if known(command) || at < 0 {
+		return command, rest
+	}
+	return rest[at], rest[at+1:]
+}
+
+func firstOperand(args []string) (command string, rest []string) {
 	// Where arguments are split at spaces, the program's path may be several of them.
 	start := slices.IndexFunc(args, func(arg string) bool {
 		return slices.Contains([]string{"git", "git-fetch", "git-pull", "git-push"}, program(arg))

@@ -31,6 +31,13 @@ func TestParsePush(t *testing.T) {
 	}
 }
 
+func TestCommandAfterAValueWithSpaces(t *testing.T) {
+	command, args := skipSplitValue(firstOperand(strings.Fields("git -C /Users/ann/My Project push -n")))
+	if command != "push" || !parsePush(args).DryRun {
+		t.Errorf("got %s %q", command, args)
+	}
+}
+
 // Whatever a line holds, only object ids go on from it to git.
 func FuzzClassify(f *testing.F) {
 	object := strings.Repeat("a", 40)

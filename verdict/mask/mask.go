@@ -13,6 +13,7 @@ import (
 // has the shape of a key. It is safe for concurrent use.
 type Secrets struct {
 	values *strings.Replacer
+	short  []string // those of the values that could be guessed
 }
 
 // New takes an environment as os.Environ gives it.
@@ -37,11 +38,14 @@ func New(environ []string) Secrets {
 	slices.SortFunc(found, func(a, b variable) int {
 		return cmp.Or(cmp.Compare(len(b.value), len(a.value)), cmp.Compare(a.name, b.name))
 	})
-	var pairs []string
+	var pairs, short []string
 	for _, v := range found {
 		pairs = append(pairs, v.value, "[masked $"+v.name+"]")
+		if len(v.value) < unguessable {
+			short = append(short, v.value)
+		}
 	}
-	return Secrets{values: strings.NewReplacer(pairs...)}
+	return Secrets{values: strings.NewReplacer(pairs...), short: short}
 }
 
 // IsSecretName goes by the last word of a name, so that TOKEN_FILE and SSH_AUTH_SOCK are none.
@@ -79,6 +83,12 @@ func (s Secrets) Mask(text string) string {
 	return text
 }
 
+// HasGuessable reports whether text holds a secret that is short enough to find by trying.
+func (s Secrets) HasGuessable(text string) bool {
+	holds := func(value string) bool { return strings.Contains(text, value) }
+	return slices.ContainsFunc(s.short, holds) || strings.Contains(s.Mask(text), markFor(""))
+}
+
 // couldHoldKey spares a command such as "go test ./..." the loading of the rules.
 func couldHoldKey(text string) bool {
 	const shortest = 10
@@ -90,13 +100,15 @@ func couldHoldKey(text string) bool {
 	return false
 }
 
-const markStart = "[masked"
+const (
+	markStart   = "[masked"
+	unguessable = 20 // characters
+)
 
 // markFor tells one long secret from another, so that findings about two keys stay two findings.
 // For a short one even a few bits of a digest would help to guess it.
 func markFor(secret string) string {
-	const long = 20
-	if len(secret) < long {
+	if len(secret) < unguessable {
 		return markStart + "]"
 	}
 	return fmt.Sprintf("%s %.2x]", markStart, sha256.Sum256([]byte(secret)))

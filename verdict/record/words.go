@@ -47,6 +47,11 @@ func (s storedDigest) of(texts ...string) Digest {
 // CommandID identifies the command, even if it is masked or left out.
 func (r Run) CommandID() Digest { return r.commandID.of(r.Command) }
 
+// SetCommandID makes id stand for the command, in place of a digest that anybody could check a guess against.
+func (r *Run) SetCommandID(id Digest) {
+	r.commandID = storedDigest{digest: id, shown: DigestOf(r.Command)}
+}
+
 // CountREID does the same for CountRE.
 func (r Run) CountREID() Digest { return r.countREID.of(r.CountRE) }
 

@@ -1,17 +1,36 @@
 package gate
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"os"
 	"slices"
 
 	"example.com/git-twoengines/notes/quotes"
+	"example.com/git-twoengines/notes/state"
 	"example.com/git-twoengines/verdict/mask"
 	"example.com/git-twoengines/verdict/record"
 )
 
 // MaskSecrets masks keys as the recorder does. Use it on a text before you cut it, or compare it with a stored one.
 func MaskSecrets(text string) string { return mask.New(os.Environ()).Mask(text) }
+
+// ProtectCommand is for a run whose command is not the policy's. If that holds a short password, its digest
+// would let anybody check guesses, so it gets one that only this clone can make.
+func ProtectCommand(g *Gate, run *record.Run) {
+	if !mask.New(os.Environ()).HasGuessable(run.Command) {
+		return
+	}
+	key := rand.Text()
+	// Without the file, the command only looks like a new one each time.
+	_ = state.Update(g.ctx, state.Path(g.repo.CommonDir, "key.json"), func(kept *string) error {
+		*kept = cmp.Or(*kept, key)
+		key = *kept
+		return nil
+	})
+	run.SetCommandID(record.DigestOf(key, run.Command))
+}
 
 // After tells the recorder of earlier versions of the work, which an answer or a decision may quote.
 // What they held and the gate's commit does not is masked. The branch's own earlier commits need no naming.

@@ -89,7 +89,8 @@ func restateWaivers(ctx context.Context, g *gate.Gate, e *entry) error {
 	for _, earlier := range e.Waivers {
 		waiver := *earlier.Waiver
 		waiver.Origin = cmp.Or(waiver.Origin, earlier.ID)
-		restated := record.Record{Kind: record.KindWaiver, Result: record.Waived, Waiver: &waiver, WordsFrom: earlier.WordsSource()}
+		g.Recorder().After(earlier.Commit) // the work is the same, so the reason may go with it
+		restated := record.Record{Kind: record.KindWaiver, Result: record.Waived, Waiver: &waiver, WordsFrom: earlier.WordsFrom}
 		if waiver.Of == record.WaiveReview {
 			restated.Base = c.MergeBase()
 		} else if slices.Contains(g.History().Changed(e.Commit, g.Commit()), policy.FileName) {

@@ -74,6 +74,9 @@ func (p *suitePlan) resolve(g *gate.Gate) error {
 	if run.Isolated {
 		run.Setup = rules.Setup
 	}
+	if p.command != strings.TrimSpace(rules.Command) {
+		gate.ProtectCommand(g, run)
+	}
 	p.record = record.Record{Kind: record.KindTest, Run: run}
 	if p.command == "" {
 		return hint.Errorf("no test command is set").
