@@ -91,7 +91,8 @@ func (c *comparison) weigh(prefix string, sides [2][]git.Entry) (differing []fol
 			case strings.Trim(name, "0123456789abcdef") != "":
 			case entry.Mode.IsFile() && len(name) == c.repo.IDLength():
 				note := storedNote{name, entry.ID}
-				if c.balance[note] += 2*side - 1; c.balance[note] == 0 {
+				c.balance[note] += 2*side - 1
+				if c.balance[note] == 0 {
 					delete(c.balance, note)
 				}
 			case entry.IsDir() && len(entry.Name) == 2 && len(name) < c.repo.IDLength():

@@ -52,7 +52,8 @@ func (s *Store) find(objects []string) ([]noteFile, error) {
 		for _, at := range searches {
 			entries := s.trees[at.tree]
 			for _, entry := range entries.Find(at.rest) {
-				if key := (stored{at.object, entry.ID}); entry.Mode.IsFile() && !seen[key] {
+				key := stored{at.object, entry.ID}
+				if entry.Mode.IsFile() && !seen[key] {
 					seen[key] = true
 					found = append(found, noteFile{object: at.object, path: at.dir + entry.Name, blob: entry.ID})
 				}

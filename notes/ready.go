@@ -25,7 +25,8 @@ func Ready(ctx context.Context, repo *git.Repo) error {
 	}
 	defer unlock()
 	_, err = backoff.Retry(ctx, func() (done struct{}, _ error) {
-		if lock := repo.LockOn(Ref); lock != "" {
+		lock := repo.LockOn(Ref)
+		if lock != "" {
 			return done, git.Locked(lock)
 		}
 		return done, nil

@@ -63,7 +63,8 @@ func (c *prePushCmd) Run(ctx context.Context, ui *console.Console) error {
 	}
 	if err := c.share(ctx, ui, repo, updates); err != nil && ctx.Err() == nil {
 		ui.Err.Error(hint.Errorf("the evidence was not sent: %w", err).
-			Next("The push goes on and nothing is lost. To send it later: git twoengines sync %s", display.ShellWord(remote.Shown(c.Remote))))
+			Next("The push goes on and nothing is lost. To send it later: git twoengines sync %s",
+				display.ShellWord(remote.Shown(c.Remote))))
 	}
 	return context.Cause(ctx)
 }

@@ -65,7 +65,8 @@ func afterBranchMoved(ctx context.Context, ui *console.Console, repo *git.Repo, 
 		result, err := caller.CompleteFetch(ctx, repo)
 		if err != nil {
 			return hint.Errorf("the evidence was not fetched: %w", err).
-				Next("The fetch itself goes on. To try again: git twoengines sync --fetch-only %s", display.ShellWord(caller.Remote))
+				Next("The fetch itself goes on. To try again: git twoengines sync --fetch-only %s",
+					display.ShellWord(caller.Remote))
 		}
 		warnOversized(ui, result)
 	}

@@ -62,7 +62,8 @@ func syncWith(ctx context.Context, repo *git.Repo, name string, opts remote.Opti
 
 func warnOversized(ui *console.Console, result remote.Result) {
 	for _, object := range result.Oversized {
-		ui.Notef("twoengines: the note on %s is not exchanged: it would pass %d MiB. Each side keeps its own; remove the large one with git notes.",
+		ui.Notef("twoengines: the note on %s is not exchanged: it would pass %d MiB. "+
+			"Each side keeps its own; remove the large one with git notes.",
 			record.Short(object), git.MaxObject>>20)
 	}
 }

@@ -29,7 +29,9 @@ func (r *Repo) fastImport(ctx context.Context, stream io.Reader, config []string
 	if err != nil {
 		return "", state.NotWritable(err)
 	}
-	out, err := r.run(ctx, call{args: []string{"fast-import", "--quiet", "--done"}, config: config, stdin: file, mode: proc.Brief})
+	out, err := r.run(ctx, call{
+		args: []string{"fast-import", "--quiet", "--done"}, config: config, stdin: file, mode: proc.Brief,
+	})
 	if failed, ok := errors.AsType[*Error](err); ok {
 		r.dropCrashReport(failed)
 	}

@@ -52,7 +52,8 @@ func (r *Repo) PushCommit(ctx context.Context, remote, commit, ref string) error
 	if len(r.Config.All("remote."+remote+".mirror")) > 0 {
 		config = append(config, "remote."+remote+".mirror=false")
 	}
-	_, err := r.talk(ctx, config, "push", "--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no", "--", remote, commit+":"+ref)
+	_, err := r.talk(ctx, config, "push", "--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no",
+		"--", remote, commit+":"+ref)
 	return err
 }
 

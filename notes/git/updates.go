@@ -60,7 +60,8 @@ func ReadPreReceive(input io.Reader) ([]Update, error) {
 // over what it does not know, since an error would abort the user's command.
 func ReadTransaction(input io.Reader) []Update {
 	updates, _ := readUpdates(input, func(line string) (Update, error) {
-		if fields := strings.Fields(line); len(fields) == 3 {
+		fields := strings.Fields(line)
+		if len(fields) == 3 {
 			return newUpdate(fields[2], fields[0], fields[1]), nil
 		}
 		return Update{}, nil

@@ -106,7 +106,9 @@ func (d *Dropped) among(ctx context.Context, wanted map[string]bool) (map[string
 }
 
 // inChanges returns the wanted tokens that the unlanded commits behind heads mention.
-func (d *Dropped) inChanges(ctx context.Context, wanted map[string]bool, heads []string, not ...string) (map[string]bool, error) {
+func (d *Dropped) inChanges(ctx context.Context, wanted map[string]bool,
+	heads []string, not ...string,
+) (map[string]bool, error) {
 	f := newFinder(wanted)
 	if len(heads) == 0 {
 		return f.found, nil

@@ -33,7 +33,8 @@ func (s *selector) findCopies(ctx context.Context) ([]string, error) {
 	h := history.New(ctx, s.repo, notes.At(s.repo, s.now.Local))
 	s.copies = map[string]copied{}
 	var objects []string
-	tips = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(tips))), func(tip string) bool { return added[tip].ID == "" })
+	slices.Sort(tips)
+	tips = slices.DeleteFunc(slices.Compact(tips), func(tip string) bool { return added[tip].ID == "" })
 	for _, tip := range tips[:min(len(tips), mostTips)] {
 		base := tip
 		for n := 0; n < mostCommits && added[base].ID != "" && len(h.Commit(base).Parents) > 0; n++ {

@@ -49,7 +49,7 @@ func (p peer) loadCursor(d direction) *syncCursor {
 	if err != nil || json.Unmarshal(data, &m) != nil {
 		return nil
 	}
-	found, err := p.repo.Lookup(slices.DeleteFunc([]string{m.Local, m.Remote, m.Confirmed}, func(id string) bool { return id == "" })...)
+	found, err := p.repo.Lookup(without([]string{m.Local, m.Remote, m.Confirmed}, []string{""})...)
 	for _, object := range found {
 		if object.Kind != "commit" {
 			return nil

@@ -41,7 +41,9 @@ func (d *noteDiff) damaged() bool {
 // diffNotes compares the notes on objects in two notes commits, and hands over
 // what `to` lacks in batches of bounded size. It returns the objects whose
 // notes are too large to join.
-func diffNotes(repo *git.Repo, from, to string, objects []string, visit func([]noteDiff) error) (oversized []string, _ error) {
+func diffNotes(repo *git.Repo, from, to string, objects []string,
+	visit func([]noteDiff) error,
+) (oversized []string, _ error) {
 	const objectsAtOnce, bytesAtOnce = 20_000, 2 * git.MaxObject
 	if from == "" || from == to {
 		return nil, nil

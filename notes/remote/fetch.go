@@ -93,9 +93,9 @@ var errTooLong = errors.New("the remote took too long")
 // they name refs and leave the evidence out.
 func bypassedRemote(args []string) string {
 	takesValue := []string{
-		"--cleanup", "--deepen", "--depth", "--filter", "--jobs", "--negotiation-tip", "--recurse-submodules-default", "--refmap",
-		"--server-option", "--shallow-exclude", "--shallow-since", "--strategy", "--strategy-option", "--submodule-prefix", "--upload-pack",
-		"-X", "-j", "-o", "-s",
+		"--cleanup", "--deepen", "--depth", "--filter", "--jobs", "--negotiation-tip", "--recurse-submodules-default",
+		"--refmap", "--server-option", "--shallow-exclude", "--shallow-since", "--strategy", "--strategy-option",
+		"--submodule-prefix", "--upload-pack", "-X", "-j", "-o", "-s",
 	}
 	var operands []string
 	fromStdin := false

@@ -30,7 +30,8 @@ func (s *selector) sendFormat1(ctx context.Context, c candidate) error {
 	if quoted, err := dropped.Search(ctx, c.record.Words()); quoted || err != nil {
 		return err
 	}
-	if review := c.record.Review; review != nil && review.Round > 1 && review.Report != "" {
+	review := c.record.Review
+	if review != nil && review.Round > 1 && review.Report != "" {
 		report, err := notes.At(s.repo, s.now.Local).Attachment(review.Report)
 		if err != nil {
 			return err

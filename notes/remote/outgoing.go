@@ -211,7 +211,8 @@ func (s *selector) onlyAbout(ctx context.Context, c candidate, twin string) (boo
 		return false, err
 	}
 	// Private work that came back to landed content shares only its tree with the twin.
-	if tip := present[c.record.Tip]; tip.ID == "" || tip.Tree == c.record.Tree {
+	tip := present[c.record.Tip]
+	if tip.ID == "" || tip.Tree == c.record.Tree {
 		return false, nil
 	}
 	rewrite := quotes.Rewrite{Commit: twin, Earlier: []string{c.commit}, Landed: c.record.Tip}

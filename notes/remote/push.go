@@ -27,7 +27,8 @@ func RefuseNotesPush(name string, updates []git.Update) error {
 		ref = updates[at].Source
 	}
 	target := display.ShellWord(Shown(name))
-	return hint.Errorf("nothing was pushed: pushing %s would publish private reviews, or erase evidence that only the remote has", ref).
+	return hint.Errorf("nothing was pushed: pushing %s would publish private reviews, "+
+		"or erase evidence that only the remote has", ref).
 		Next("Leave out --mirror and that ref. Evidence goes with its commits: git push %s --all && git push %[1]s --tags\n"+
 			"To send evidence alone: git twoengines sync %[1]s", target)
 }

@@ -25,7 +25,8 @@ func parsePush(args []string) pushCommand {
 			command.DryRun = true
 		case abbreviates("--no-dry-run", len("--no-dr")):
 			command.DryRun = false
-		case strings.HasPrefix(arg, "+"), arg == "--force", strings.HasPrefix(arg, "--force-w"), abbreviates("--mirror", len("--m")):
+		case strings.HasPrefix(arg, "+"), arg == "--force", strings.HasPrefix(arg, "--force-w"),
+			abbreviates("--mirror", len("--m")):
 			command.Force = true
 		case abbreviates("--no-verify", len("--no-veri")):
 			command.NoVerify = true

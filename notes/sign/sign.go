@@ -85,7 +85,8 @@ type keygen struct {
 // keygenProgram is a name to look for on PATH, or a path that git would expand.
 func keygenProgram(ctx context.Context, repo *git.Repo) (string, error) {
 	const key = "gpg.ssh.program"
-	if name := repo.Config.Get(key); filepath.Base(name) == name || name == "" {
+	name := repo.Config.Get(key)
+	if filepath.Base(name) == name || name == "" {
 		return cmp.Or(name, "ssh-keygen"), nil
 	}
 	return repo.ConfigPath(ctx, key)
