@@ -91,6 +91,9 @@ func At(repo *git.Repo, tips ...string) *Store {
 	return &Store{repo: repo, tips: tips, trees: treeCache{}}
 }
 
+// IsEmpty reports whether no evidence was ever recorded or fetched.
+func (s *Store) IsEmpty() bool { return len(s.tips) == 0 }
+
 // Texts returns the stored text of the notes on each object that has any.
 func (s *Store) Texts(objects ...string) (map[string]string, error) {
 	texts, oversized, err := s.texts(objects)

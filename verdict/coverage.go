@@ -44,7 +44,6 @@ type accepted struct {
 // chain is the reviews from a commit back to the merge base, summed up. The zero chain is of none.
 type chain struct {
 	reviews   []record.Record
-	engines   []string
 	overruled bool
 }
 
@@ -62,7 +61,6 @@ func (c *Coverage) chainOf(commit string) chain {
 	for _, link := range slices.Backward(links) {
 		sum.reviews = reviews[len(reviews)-len(sum.reviews)-len(link.reviews):]
 		for _, review := range link.reviews {
-			sum.engines = sortedSet(slices.Concat(sum.engines, review.Review.Engines))
 			sum.overruled = sum.overruled || review.Result != record.Accept
 		}
 		c.chains[link.commit] = sum

@@ -35,9 +35,8 @@ type Decision struct {
 
 	// Covers lists the commits that a yes vouches for.
 	Covers []Commit `json:"-"`
-	// Engines names those behind Reviews. Overruled means that one asked for changes, and its review counts all the same.
-	Engines   []string `json:"-"`
-	Overruled bool     `json:"-"`
+	// Overruled means that one of Reviews asked for changes, and counts all the same.
+	Overruled bool `json:"-"`
 	// FailedSinceMerge means that a landed commit is refused only for a later failure, which a new run can replace.
 	FailedSinceMerge bool `json:"-"`
 }
@@ -152,7 +151,7 @@ func (d *Decision) decideReview(c *Case) {
 	coverage := c.Coverage()
 	result := coverage.of(c.Commit)
 	chain := coverage.chainOf(c.Commit)
-	d.Reviews, d.Engines, d.Overruled = chain.reviews, chain.engines, chain.overruled
+	d.Reviews, d.Overruled = chain.reviews, chain.overruled
 	if result.whyNot == nil {
 		return
 	}

@@ -22,6 +22,7 @@ func (c *logCmd) Run(ctx context.Context, ui *console.Console) error {
 		return err
 	}
 	defer commits.Close()
+	defer audit.NoteIfUnfetched(commits.Gate())
 	if !c.JSON {
 		return ui.Page(ctx, func() error {
 			out, flush := ui.Buffered()

@@ -25,23 +25,25 @@ import (
 )
 
 type cli struct {
+	Init   initCmd   `cmd:"" group:"everyday" help:"Make evidence follow plain git push and git fetch in this clone."`
 	Run    runCmd    `cmd:"" group:"everyday" help:"Do whatever the commit still lacks: checks, tests, review."`
 	Fix    fixCmd    `cmd:"" group:"everyday" help:"Run, and have the builder mend what is refused, until it is accepted."`
 	Land   landCmd   `cmd:"" group:"everyday" help:"Rebase branches onto the newest target, gate them together, and push."`
-	Test   testCmd   `cmd:"" group:"everyday" aliases:"gate" help:"Run the tests on the commit and record the result."`
-	Review reviewCmd `cmd:"" group:"everyday" help:"Have the other engine review the commit and record its verdict."`
-	Check  checkCmd  `cmd:"" group:"everyday" aliases:"merge-check" help:"Say whether the commit may merge, and what is missing."`
-	Merge  mergeCmd  `cmd:"" group:"everyday" help:"Check, then fast-forward to exactly the checked commit."`
+	Status statusCmd `cmd:"" group:"everyday" help:"Say where this branch stands and what to run next."`
 
-	Status statusCmd `cmd:"" group:"evidence" help:"Say where this branch stands and what to run next."`
+	Test   testCmd   `cmd:"" group:"steps" aliases:"gate" help:"Run the tests on the commit and record the result."`
+	Review reviewCmd `cmd:"" group:"steps" help:"Have the other engine review the commit and record its verdict."`
+	Check  checkCmd  `cmd:"" group:"steps" aliases:"merge-check" help:"Say whether the commit may merge, and what is missing."`
+	Merge  mergeCmd  `cmd:"" group:"steps" help:"Check, then fast-forward to exactly the checked commit."`
+	Reply  replyCmd  `cmd:"" group:"steps" help:"Say why a finding is wrong; the engine that raised it then decides."`
+	Waive  waiveCmd  `cmd:"" group:"steps" help:"Record a person's decision to go on despite a finding."`
+
 	Log    logCmd    `cmd:"" group:"evidence" help:"List commits, a line each, with their evidence."`
 	Audit  auditCmd  `cmd:"" group:"evidence" help:"Say whether a landing covers every commit of a range."`
 	Report reportCmd `cmd:"" group:"evidence" help:"Write a range's evidence as HTML, Markdown or SARIF."`
+	Stats  statsCmd  `cmd:"" group:"evidence" help:"Add up what the gate caught, and what it cost."`
 	Show   showCmd   `cmd:"" group:"evidence" help:"Show a commit's evidence, findings and full report."`
-	Reply  replyCmd  `cmd:"" group:"evidence" help:"Say why a finding is wrong; the engine that raised it then decides."`
-	Waive  waiveCmd  `cmd:"" group:"evidence" help:"Record a person's decision to go on despite a finding."`
 
-	Init    initCmd    `cmd:"" group:"team" help:"Make evidence follow plain git push and git fetch in this clone."`
 	Uninit  uninitCmd  `cmd:"" group:"team" help:"Undo init. Evidence is kept."`
 	Sync    syncCmd    `cmd:"" group:"team" help:"Exchange evidence with a remote."`
 	Doctor  doctorCmd  `cmd:"" group:"team" help:"Look for what would keep runs, reviews or sharing from working."`
@@ -144,8 +146,9 @@ func newParser(ctx context.Context, ui *console.Console, grammar any) (*kong.Kon
 		kong.Help(pagedHelp(ctx, ui)),
 		kong.ExplicitGroups([]kong.Group{
 			{Key: "everyday", Title: "Everyday commands"},
+			{Key: "steps", Title: "Single steps"},
 			{Key: "evidence", Title: "Evidence"},
-			{Key: "team", Title: "Setting up and sharing"},
+			{Key: "team", Title: "Sharing and upkeep"},
 			{Key: "agents", Title: "Agent sessions"},
 			{Key: "about", Title: "About"},
 		}),

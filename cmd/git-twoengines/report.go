@@ -49,12 +49,13 @@ func (c *reportCmd) gather(ctx context.Context, ui *console.Console) (audit.Rang
 		return audit.RangeReport{}, err
 	}
 	defer commits.Close()
+	defer audit.NoteIfUnfetched(commits.Gate())
 	if len(c.Range) == 0 {
 		if err := commits.NarrowToBranch(); err != nil {
 			return audit.RangeReport{}, err
 		}
 	}
-	evidence, err := commits.RangeReport()
+	evidence, err := commits.RangeReport(ctx)
 	if err != nil {
 		return evidence, err
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 
+	"example.com/git-twoengines/cmd/internal/audit"
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/report"
@@ -20,9 +21,10 @@ func (c *showCmd) Run(ctx context.Context, ui *console.Console) error {
 		return err
 	}
 	defer g.Close()
-	evidence, err := g.Show(ctx)
+	shown, err := audit.Show(ctx, g)
 	if err != nil {
 		return err
 	}
-	return c.page(ctx, ui, evidence, func() { report.Evidence(ui.Out, evidence) })
+	defer audit.NoteIfUnfetched(g)
+	return c.page(ctx, ui, shown, func() { report.Show(ui.Out, shown) })
 }

@@ -27,7 +27,7 @@ func (r *run) report(result Result, failure error) string {
 		b.WriteString("\n## Findings\n")
 	}
 	for _, f := range result.Findings {
-		b.WriteString(codeBlock(describe(f)))
+		b.WriteString(codeBlock(describe(f, len(r.Reviewers) > 1)))
 	}
 	for i := range r.Reviewers {
 		for _, exchanges := range r.parts {
@@ -41,8 +41,8 @@ func (r *run) report(result Result, failure error) string {
 	return b.String()
 }
 
-func describe(f record.Finding) string {
-	lines := []string{display.Tag(f) + " " + answer.Headline(f)}
+func describe(f record.Finding, dual bool) string {
+	lines := []string{display.Tag(f, dual) + answer.Headline(f)}
 	if f.Scenario != "" {
 		lines = append(lines, f.Scenario)
 	}

@@ -84,12 +84,16 @@ func Span(base, commit string) string {
 	return record.Short(base) + ".." + record.Short(commit)
 }
 
-// Tag says which engines raised a finding: [BOTH], [CODEX] or [CLAUDE].
-func Tag(f record.Finding) string {
-	if len(f.RaisedBy) > 1 {
-		return "[BOTH]"
+// Tag says which engines raised a finding, and ends in a space: [BOTH], [CODEX] or [CLAUDE].
+// It is empty unless two engines reviewed, which the caller may know or the finding may show.
+func Tag(f record.Finding, dual bool) string {
+	switch {
+	case len(f.RaisedBy) > 1:
+		return "[BOTH] "
+	case dual || f.ConfirmedBy != "" || f.DisputedBy != "":
+		return "[" + strings.ToUpper(strings.Join(f.RaisedBy, "")) + "] "
 	}
-	return "[" + strings.ToUpper(strings.Join(f.RaisedBy, "")) + "]"
+	return ""
 }
 
 // Title is the finding's title, or says why this clone has none.

@@ -1,7 +1,9 @@
 package audit
 
 import (
+	"context"
 	"slices"
+	"time"
 
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict"
@@ -25,8 +27,8 @@ func (s *Range) NarrowToBranch() error {
 }
 
 // RangeReport gathers all the evidence on the range.
-func (s *Range) RangeReport() (RangeReport, error) {
-	d := RangeReport{Range: s.name, Target: s.gate.Target().Branch, Costs: []record.Usage{}}
+func (s *Range) RangeReport(ctx context.Context) (RangeReport, error) {
+	d := RangeReport{Range: s.name, Target: s.gate.Target().Branch}
 	// The newest decision that spans a commit knows what became of its findings.
 	lastWord := map[string]*outcomes{}
 	listed := map[string]bool{}
@@ -60,9 +62,14 @@ func (s *Range) RangeReport() (RangeReport, error) {
 		delete(lastWord, commit.ID)
 		return nil
 	})
-	if err == nil && len(d.Commits) == 0 {
-		err = s.emptyRange()
+	if err != nil {
+		return d, err
 	}
+	if len(d.Commits) == 0 {
+		return d, s.emptyRange()
+	}
+	d.Stats, err = s.Stats(ctx, time.Time{})
+	d.Costs = d.Stats.Engines
 	return d, err
 }
 

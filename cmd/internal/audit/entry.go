@@ -24,6 +24,8 @@ type Entry struct {
 	Verdict record.Result   `json:"verdict"`
 	Engines []string        `json:"engines"`
 	Waivers []record.Record `json:"waivers"`
+	// NothingReviewed means that no engine was asked, because the policy excludes every changed file.
+	NothingReviewed bool `json:"nothing_reviewed"`
 
 	Problems []verdict.Problem `json:"problems"` // why it is uncovered
 }
@@ -53,7 +55,15 @@ func NewEntry(commit, subject string, j verdict.Judgement) Entry {
 	case d.TestsSkipped:
 		e.Test = testsSkipped
 	}
-	e.Engines = append(e.Engines, d.Engines...)
+	for _, review := range d.Reviews {
+		if review.Commit != d.Commit {
+			break // the rest are of the commits before it
+		}
+		e.Engines = append(e.Engines, review.Review.Engines...)
+		e.NothingReviewed = e.NothingReviewed || review.Review.NothingReviewed
+	}
+	slices.Sort(e.Engines)
+	e.Engines = slices.Compact(e.Engines)
 	switch {
 	case d.Has(verdict.OpenFindings):
 		e.Verdict = record.ChangesRequired

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/git-twoengines/cmd/internal/stats"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
@@ -17,9 +18,10 @@ type RangeReport struct {
 	Target   string         `json:"target"`
 	Commits  []CommitReport `json:"commits"` // children before parents
 	Costs    []record.Usage `json:"costs"`   // by engine
+	Stats    stats.Stats    `json:"stats"`
 	Sessions []Timeline     `json:"sessions"`
 
-	counted map[string]bool // the ids of the rounds in Costs
+	listed map[string]bool // the ids of the rounds in Commits
 }
 
 // CommitReport is one commit and what is recorded on it, oldest first.
@@ -153,17 +155,17 @@ func NewCommitReport(entry Entry, note record.Note, finding func(record.Finding)
 	return c
 }
 
-// Add appends a commit. Of the rounds that its note tells of, it counts and lists those that no other commit has.
+// Add appends a commit. Of the rounds that its note tells of, it lists those that no other commit has.
 func (d *RangeReport) Add(c CommitReport, rounds []verdict.PastRound, endings map[string][]verdict.Ending) {
-	if d.counted == nil {
-		d.counted = map[string]bool{}
+	if d.listed == nil {
+		d.listed = map[string]bool{}
 	}
 	c.Others = []OtherRound{}
 	for _, round := range rounds {
-		if d.counted[round.ID] {
+		if d.listed[round.ID] {
 			continue
 		}
-		d.counted[round.ID], d.Costs = true, verdict.AddCost(d.Costs, round)
+		d.listed[round.ID] = true
 		if round.Rewritten || !round.IsReview() {
 			c.Others = append(c.Others, OtherRound{round, append([]verdict.Ending{}, endings[round.ID]...)})
 		}

@@ -90,7 +90,7 @@ func describe(result pipeline.Standing) string {
 		if place := display.Place(f); place != "" {
 			label += ", " + place
 		}
-		text += "\n- " + display.Line(fmt.Sprintf("%s %s %s: %s", f.Key, display.Tag(f), label, f.Title))
+		text += "\n- " + display.Line(fmt.Sprintf("%s %s%s: %s", f.Key, display.Tag(f, false), label, f.Title))
 		if f.Scenario != "" && f.Scenario != f.Title {
 			text += "\n  " + display.Line(session.Shorten(f.Scenario, perScenario))
 		}

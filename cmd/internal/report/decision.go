@@ -78,6 +78,14 @@ func resultWord(p console.Printer, r record.Record) string {
 }
 
 func runLine(p console.Printer, r record.Record) string {
+	if r.Result == record.Withdrawn {
+		return runResult(p, r)
+	}
+	return runResult(p, r) + ": " + display.Line(r.Run.Command)
+}
+
+// runResult is runLine without the command.
+func runResult(p console.Printer, r record.Record) string {
 	what := display.Line(r.Run.Name)
 	switch {
 	case r.Result == record.Withdrawn:
@@ -95,7 +103,7 @@ func runLine(p console.Printer, r record.Record) string {
 	if r.Run.Exit != 0 {
 		what += fmt.Sprintf(", exit %d", r.Run.Exit)
 	}
-	return fmt.Sprintf("%-6s %s %s, %s: %s", r.Kind, resultWord(p, r), what, display.Took(r.Run.Took), display.Line(r.Run.Command))
+	return fmt.Sprintf("%-6s %s %s, %s", r.Kind, resultWord(p, r), what, display.Took(r.Run.Took))
 }
 
 func reviewLine(p console.Printer, r record.Record) string {
@@ -128,7 +136,11 @@ func acceptedBefore(r record.Review) string {
 }
 
 func waiverLine(p console.Printer, r record.Record) string {
-	line := fmt.Sprintf("waiver %s %s by %s", resultWord(p, r), display.Line(r.Waiver.Of), display.Line(r.Waiver.Who))
+	what := display.Line(r.Waiver.Of)
+	if r.Result == record.Revoked {
+		what = "the waiver of " + what
+	}
+	line := fmt.Sprintf("%s %s by %s", resultWord(p, r), what, display.Line(r.Waiver.Who))
 	if r.Waiver.Reason != "" {
 		line += ": " + display.Line(r.Waiver.Reason)
 	}
@@ -144,7 +156,12 @@ func findingTitle(f record.Finding) string {
 }
 
 func printFinding(p console.Printer, status string, f record.Finding) {
-	p.Printf("  %s %s %s %s", p.Warn(status), display.Line(f.Key), display.Line(display.Tag(f)), findingTitle(f))
+	printTagged(p, status, f, false)
+}
+
+// printTagged writes a finding, with its engine if two reviewed.
+func printTagged(p console.Printer, status string, f record.Finding, dual bool) {
+	p.Printf("  %s %s %s%s", p.Warn(status), display.Line(f.Key), display.Line(display.Tag(f, dual)), findingTitle(f))
 	if f.Scenario != f.Title {
 		p.Indented("      ", f.Scenario)
 	}
@@ -168,7 +185,10 @@ func Findings(p console.Printer, findings []verdict.Standing) {
 }
 
 // Records writes one entry for each record, with who made it and when.
-func Records(p console.Printer, records []record.Record) {
+func Records(p console.Printer, records []record.Record) { printRecords(p, records, nil) }
+
+// printRecords also marks, by their ids, those that a decision rests on.
+func printRecords(p console.Printer, records []record.Record, counts map[string]bool) {
 	for _, r := range records {
 		switch r.Kind {
 		case record.KindTest, record.KindCheck:
@@ -194,6 +214,9 @@ func Records(p console.Printer, records []record.Record) {
 		origin := r.Time.Format("2006-01-02 15:04 MST") + ", " + display.Line(r.By)
 		if r.Late {
 			origin += ", late"
+		}
+		if counts[r.ID] {
+			origin += ", counts"
 		}
 		if r.Signature != "" { // only the decision verifies it
 			origin += ", with signature " + record.Short(r.Signature)

@@ -10,11 +10,11 @@ import (
 	"example.com/git-twoengines/verdict/record"
 )
 
-func printOutcome(p console.Printer, f verdict.Outcome) {
+func printOutcome(p console.Printer, f verdict.Outcome, dual bool) {
 	if f.Status == verdict.Fixed || f.Status == verdict.Withdrawn {
 		printEnded(p, string(f.Status), f.Finding)
 	} else {
-		printFinding(p, string(f.Status), f.Finding)
+		printTagged(p, string(f.Status), f.Finding, dual)
 	}
 	printReplies(p, nil, f.Rulings)
 	switch {

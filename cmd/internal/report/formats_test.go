@@ -12,6 +12,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/audit"
 	"example.com/git-twoengines/cmd/internal/report"
+	"example.com/git-twoengines/cmd/internal/stats"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/display"
@@ -41,6 +42,8 @@ func reportOf(text string) audit.RangeReport {
 	d := audit.RangeReport{Range: text, Target: text, Sessions: []audit.Timeline{{
 		ID: text, Builder: text, Events: []audit.Event{{Kind: text, Outcome: text, Commit: text, Subject: text, Note: text, Findings: names}},
 	}}}
+	d.Stats = stats.Stats{Repository: text, Branch: text, Totals: stats.Totals{Engines: []record.Usage{{Engine: text}}}}
+	d.Costs = d.Stats.Engines
 	ruling := record.Record{Result: record.Upheld, Ruling: &record.Ruling{Engine: text, Reason: text, ReplyBy: text, Reply: text}}
 	reply := record.Record{By: text, Reply: &record.Reply{Reason: text}}
 	earlier := verdict.PastRound{Rewritten: true, Round: record.Round{

@@ -2,7 +2,6 @@ package report
 
 import (
 	_ "embed"
-	"fmt"
 	"html/template"
 	"io"
 	"strings"
@@ -31,8 +30,9 @@ func HTML(w io.Writer, d audit.RangeReport) error {
 		"line": display.Line, "text": display.Block,
 		"list":  func(names []string) string { return display.Line(strings.Join(names, ", ")) },
 		"short": func(id string) string { return display.Line(record.Short(id)) },
-		"span":  display.Span, "place": display.Place, "took": display.Took, "when": when, "count": display.Count, "tokens": tokens, "dollars": display.Dollars,
-		"tone": tone,
+		"span":  display.Span, "place": display.Place, "took": display.Took, "when": when, "count": display.Count,
+		"tone": tone, "figures": figures, "charts": charts, "costNotes": costNotes,
+		"findingsTable": findingsTable, "costTable": costTable, "periodsTable": periodsTable,
 	}).Parse(pageTemplate)
 	if err != nil {
 		return err
@@ -52,13 +52,6 @@ func tone(word any) string {
 	default:
 		return "plain"
 	}
-}
-
-func tokens(n int) string {
-	if n == 0 {
-		return display.Unreported
-	}
-	return fmt.Sprint(n)
 }
 
 func when(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 MST") }

@@ -43,6 +43,9 @@ func Entry(p console.Printer, e audit.Entry) error {
 	if e.Flaky {
 		column("[flaky]", 0, p.Warn)
 	}
+	if e.NothingReviewed {
+		column("[nothing reviewed]", 0, p.Warn)
+	}
 	if len(e.Waivers) > 0 {
 		var waived []string
 		for _, waiver := range e.Waivers {

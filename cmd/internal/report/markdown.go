@@ -50,6 +50,9 @@ func (m *markdown) commit(c audit.CommitReport) {
 	if c.Verdict != "" {
 		badges = append(badges, "review "+string(c.Verdict))
 	}
+	if c.NothingReviewed {
+		badges = append(badges, "nothing reviewed")
+	}
 	for _, waiver := range c.Waivers {
 		badges = append(badges, "waived "+codeSpan(waiver.Waiver.Of))
 	}
@@ -61,7 +64,11 @@ func (m *markdown) commit(c audit.CommitReport) {
 		m.paragraph("- An unreadable line: %s", prose(line.Why))
 	}
 	for _, r := range c.Runs {
-		m.paragraph("- %s", prose(runLine(console.Printer{}, r)))
+		line := prose(runResult(console.Printer{}, r))
+		if r.Run.Command != "" {
+			line += ": " + codeSpan(r.Run.Command)
+		}
+		m.paragraph("- %s", line)
 	}
 	for _, r := range c.Decisions {
 		m.paragraph("- %s", prose(waiverLine(console.Printer{}, r)))
@@ -182,9 +189,16 @@ func prose(text string) string {
 		if !strings.Contains(core, "(") {
 			core = strings.TrimRight(core, `)"'`)
 		}
-		if !plainWord(core) {
-			words[i] = strings.Replace(word, core, codeSpan(core), 1)
+		if plainWord(core) {
+			continue
 		}
+		// Dots after a slash are part of a path, as in ./...
+		before, after, _ := strings.Cut(word, core)
+		if strings.HasSuffix(core, "/") {
+			rest := strings.TrimLeft(after, ".")
+			core, after = core+strings.TrimSuffix(after, rest), rest
+		}
+		words[i] = before + codeSpan(core) + after
 	}
 	return strings.Join(words, " ")
 }

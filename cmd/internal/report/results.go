@@ -54,7 +54,7 @@ func Review(p console.Printer, r reviewing.Result) {
 	for _, status := range []verdict.Status{verdict.New, verdict.StillOpen, verdict.Waived, verdict.Withdrawn, verdict.Fixed} {
 		for _, f := range r.Findings {
 			if f.Status == status {
-				printOutcome(p, f)
+				printOutcome(p, f, len(r.Details.Engines) > 1)
 			}
 		}
 	}
@@ -102,25 +102,6 @@ func Merge(p console.Printer, m gate.Merge) {
 		p.Printf("%s %s is now at %s", p.Good("Merged"), display.Line(m.Branch), commit)
 	case m.Merged:
 		p.Printf("%s already has %s; there is nothing to move", display.Line(m.Branch), commit)
-	}
-}
-
-// Evidence writes the decision, every record and the last review's report.
-func Evidence(p console.Printer, e gate.Evidence) {
-	Decision(p, e.Decision)
-	if len(e.Records)+len(e.Unreadable) == 0 {
-		p.Printf("\nNothing is recorded on %s.", record.Short(e.Decision.Commit))
-		return
-	}
-	p.Printf("\nRecorded on %s:", record.Short(e.Decision.Commit))
-	Records(p, e.Records)
-	for _, line := range e.Unreadable {
-		p.Printf("  %s %s: %s", p.Bad("unreadable line"), line.ID, display.Line(line.Why))
-	}
-	printRounds(p, e.Work)
-	if e.Report != "" {
-		p.Printf("\nFull report:")
-		p.Indented("  ", e.Report)
 	}
 }
 

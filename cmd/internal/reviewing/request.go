@@ -36,16 +36,11 @@ func ask(ctx context.Context, g *gate.Gate, q reviewRequest, dir string) (review
 		return review.Result{}, 0, err
 	}
 	request := review.Request{Prompts: prompts, Reviewers: q.reviewers, Open: q.open, Dir: dir}
-	least, most := review.Calls(request)
-	calls := display.Count(least, "call")
-	if most > least {
-		calls = fmt.Sprintf("%d to %d calls", least, most)
-	}
 	scope := q.scope
 	if len(q.fromCommits) > 0 {
-		scope = "what differs from the accepted work in " + scope + ","
+		scope = "what differs from the accepted work in " + scope
 	}
-	g.Console().Notef("review: %s to read %s in %s: %s", strings.Join(q.engines, " and "), scope, display.Count(len(prompts), "part"), calls)
+	g.Console().Notef("review: %s to read %s%s", strings.Join(q.engines, " and "), scope, sizeOf(request))
 	step := g.Console().Start("review", "waiting for the answer")
 	defer step.Done()
 	request.Progress = step.Update
@@ -85,4 +80,18 @@ func (q reviewRequest) fullReport(result review.Result) []byte {
 		}
 	}
 	return []byte(display.Block(text.String()))
+}
+
+// sizeOf continues a line with the parts and calls of a review that needs more than one.
+func sizeOf(request review.Request) (text string) {
+	if len(request.Prompts) > 1 {
+		text = fmt.Sprintf(", in %d parts", len(request.Prompts))
+	}
+	switch least, most := review.Calls(request); {
+	case most > least:
+		text += fmt.Sprintf(": %d to %d calls", least, most)
+	case least > 1:
+		text += fmt.Sprintf(": %d calls", least)
+	}
+	return text
 }
