@@ -18,11 +18,20 @@ const ownerFile = "repository"
 // lies outside the work tree, since many tools search parent folders and would
 // find the user's ignored files, and outside .git, where Jest sees no tests.
 func cacheDir(repo *git.Repo) (string, error) {
-	cache, err := os.UserCacheDir()
+	cache, err := cacheHome(os.UserCacheDir)
 	if err != nil {
 		return "", noCache(err)
 	}
 	return filepath.Join(cache, "git-twoengines", cacheName(repo)), nil
+}
+
+// cacheHome heeds XDG_CACHE_HOME on every system. Go ignores it on macOS and Windows.
+func cacheHome(systems func() (string, error)) (string, error) {
+	chosen := os.Getenv("XDG_CACHE_HOME")
+	if filepath.IsAbs(chosen) {
+		return chosen, nil
+	}
+	return systems()
 }
 
 func makeCacheDir(repo *git.Repo) (string, error) {
@@ -49,7 +58,7 @@ func cacheName(repo *git.Repo) string { return repo.HashObject("blob", []byte(re
 
 func noCache(err error) error {
 	return hint.Errorf("a private checkout needs the cache folder: %w", err).
-		Next("Set XDG_CACHE_HOME to a writable folder outside the repository")
+		Next("Set XDG_CACHE_HOME to the full path of a writable folder outside the repository")
 }
 
 func removeOrphans(all string) {
