@@ -22,7 +22,7 @@ func claudeCLI() builtIn {
 			return getenv("CLAUDECODE") == "1" || strings.HasPrefix(getenv("AI_AGENT"), "claude-code")
 		},
 		startedHook: func() bool {
-			return os.Getenv("CLAUDE_PLUGIN_ROOT") != "" && os.Getenv("CLAUDE_PID") == strconv.Itoa(os.Getppid())
+			return os.Getenv("CLAUDE_PLUGIN_ROOT") != "" && os.Getenv("CLAUDE_PID") == strconv.Itoa(proc.Starter())
 		},
 		sessionVariables: []string{"CLAUDE_CODE_SESSION_ID"},
 		shellVariables: []string{

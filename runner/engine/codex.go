@@ -30,6 +30,7 @@ func codexCLI() builtIn {
 			return getenv("CODEX_THREAD_ID") != "" || getenv("CODEX_SESSION_ID") != ""
 		},
 		planInTranscript: true,
+		powerShellTool:   "Bash",
 		sessionVariables: []string{"CODEX_SESSION_ID", "CODEX_THREAD_ID"},
 		shellVariables:   []string{"CODEX_CI", "CODEX_VERSION", "PLUGIN_DATA", "PLUGIN_ROOT"},
 		model:            codexModel,

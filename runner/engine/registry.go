@@ -36,6 +36,8 @@ type builtIn struct {
 	startedHook func() bool
 	// planInTranscript is true if only the session's transcript tells a hook of an approved plan.
 	planInTranscript bool
+	// powerShellTool is the tool whose commands are PowerShell on Windows, if its name does not say so.
+	powerShellTool   string
 	sessionVariables []string // hold the id of the agent's session
 	shellVariables   []string // the other variables that tie a child to that session
 
@@ -109,6 +111,12 @@ func ByAddress(address string) (name string, found bool) {
 func PlanInTranscript(name string) bool {
 	b, _ := lookUp(name)
 	return b.planInTranscript
+}
+
+// IsPowerShell reports whether the commands of the agent's tool are PowerShell on that system.
+func IsPowerShell(name, tool, goos string) bool {
+	b, _ := lookUp(name)
+	return tool == "PowerShell" || goos == "windows" && tool != "" && tool == b.powerShellTool
 }
 
 func (b builtIn) installCommand() string { return "npm install -g " + b.npmPackage + "@latest" }

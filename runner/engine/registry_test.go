@@ -150,3 +150,14 @@ func TestPermissionsSurviveOddPaths(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestWhichToolsRunPowerShell(t *testing.T) {
+	for call, want := range map[[3]string]bool{
+		{Claude, "PowerShell", "linux"}: true, {Claude, "Bash", "windows"}: false,
+		{Codex, "Bash", "windows"}: true, {Codex, "Bash", "darwin"}: false,
+	} {
+		if IsPowerShell(call[0], call[1], call[2]) != want {
+			t.Errorf("%q: want %t", call, want)
+		}
+	}
+}

@@ -2,13 +2,13 @@ package hook
 
 import (
 	"context"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"example.com/git-twoengines/cmd/internal/session"
 	"example.com/git-twoengines/runner/engine"
+	"example.com/git-twoengines/runner/proc"
 	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/loop"
@@ -67,7 +67,7 @@ func (c *call) fromPerson(p *place) bool {
 	return c.Subagent == "" && !slices.ContainsFunc(sessions, func(s session.Session) bool {
 		w := readWatch(p.store, s.ID)
 		t := w.Trees[p.Root]
-		return t != nil && len(t.Running) > 0 && time.Since(t.Seen) < abandoned && w.Agent != os.Getppid()
+		return t != nil && len(t.Running) > 0 && time.Since(t.Seen) < abandoned && w.Agent != proc.Starter()
 	})
 }
 

@@ -15,6 +15,7 @@ var commands = map[string]string{
 	"sh <<EOF\ngit twoengines waive 1\nEOF":                            deniedDecision,
 	"git twoengines waive 1\nif (":                                     deniedDecision,
 	"git twoengines waive\r\n":                                         deniedDecision,
+	`pwsh -NoProfile -Command "cd x; git twoengines waive 1"`:          deniedDecision,
 	`echo {} | git twoengines hook --engine codex`:                     deniedDecision,
 	`git twoengines memory accept 1234`:                                deniedDecision,
 	`claude -p '/twoengines:waive all fine'`:                           deniedDecision,

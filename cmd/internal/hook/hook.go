@@ -11,6 +11,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"runtime"
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
@@ -42,7 +43,11 @@ func (h Hook) Answer(ctx context.Context, in io.Reader, out io.Writer) error {
 	if err != nil || os.Getenv(engine.ReviewerEnv) != "" {
 		return err
 	}
-	c := &call{Hook: h, event: e, script: parseScript(e.Input.Command)}
+	parse := parseScript
+	if engine.IsPowerShell(h.Engine, e.Tool, runtime.GOOS) {
+		parse = parsePowerShell
+	}
+	c := &call{Hook: h, event: e, script: parse(e.Input.Command)}
 	if err = c.dispatch(ctx); err != nil {
 		c.notify(display.Block(hint.Text(err)))
 	}

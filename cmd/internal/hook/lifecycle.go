@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
 	"example.com/git-twoengines/cmd/internal/background"
 	"example.com/git-twoengines/cmd/internal/session"
+	"example.com/git-twoengines/runner/proc"
 	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/loop"
 )
@@ -37,7 +37,7 @@ func (c *call) begin(ctx context.Context, p *place) error {
 		return err
 	}
 	return errors.Join(err, p.update(ctx, func(w *watch) {
-		w.Agent = os.Getppid()
+		w.Agent = proc.Starter()
 		p.idle(w)
 	}), p.note(ctx, func(s *session.Session) { s.Ended = time.Time{} }))
 }

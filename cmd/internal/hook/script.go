@@ -16,6 +16,8 @@ type script struct {
 	written  []string   // the targets of redirections
 }
 
+const maxDepth, maxScript = 4, 256 << 10
+
 // parseScript reads as far as the text is valid, since the shell runs that far.
 func parseScript(text string) script {
 	var s script
@@ -24,7 +26,6 @@ func parseScript(text string) script {
 }
 
 func (s *script) read(text string, depth int) {
-	const maxDepth, maxScript = 4, 256 << 10
 	if text == "" || depth > maxDepth {
 		return
 	}
@@ -64,7 +65,15 @@ func (s *script) add(statement *syntax.Stmt, depth int) {
 	for _, word := range call.Args {
 		words = append(words, literal(word))
 	}
+	s.addCommand(words, input, depth)
+}
+
+// addCommand also reads what the command hands to another shell.
+func (s *script) addCommand(words, input []string, depth int) {
 	s.commands = append(s.commands, words)
+	if args, ok := after(words, "pwsh", "powershell"); ok {
+		s.readPowerShell(strings.Join(slices.Concat(args, input), " "), depth+1)
+	}
 	if args, ok := after(words, "eval"); ok {
 		s.read(strings.Join(args, " "), depth+1)
 	} else if args, ok := after(words, "sh", "bash", "zsh", "dash", "ksh"); ok {

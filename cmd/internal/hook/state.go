@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"example.com/git-twoengines/cmd/internal/session"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/state"
+	"example.com/git-twoengines/runner/proc"
 	"example.com/git-twoengines/verdict/loop"
 )
 
@@ -158,7 +158,7 @@ func (p *place) update(ctx context.Context, change func(*watch)) error {
 	isNew := false
 	err := state.Update(ctx, filepath.Join(p.store.Dir(p.id), watchFile), func(w *watch) error {
 		w.tidy()
-		isNew, w.Agent, w.Setting = w.Agent == 0, cmp.Or(w.Agent, os.Getppid()), p.Setting
+		isNew, w.Agent, w.Setting = w.Agent == 0, cmp.Or(w.Agent, proc.Starter()), p.Setting
 		change(w)
 		p.watch = *w
 		return nil
