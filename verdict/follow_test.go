@@ -201,6 +201,9 @@ func (s *story) judge(t *rapid.T, o verdict.Outcome, said verdict.Said, now edit
 	case o.Status == verdict.StillOpen && !said.Hearing && !sameFile && status == "" && !o.Earlier.Pinned && o.Earlier.Since != verdict.OtherFiles:
 		t.Fatalf("%s, raised on %v, stays open on %v", o.Title, f.raised, now)
 	}
+	if said.Hearing && o.Unanswered {
+		return // it was not asked about
+	}
 	f.open = o.Status == verdict.New || o.Status == verdict.StillOpen
 	f.settled = o.Status == verdict.Withdrawn || o.Status == verdict.Waived
 	if f.open && !o.Unanswered {

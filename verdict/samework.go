@@ -89,6 +89,16 @@ func linkedRounds(c *Case, r Range, known set) []string {
 	}
 	commits := r.Commits[:min(len(r.Commits), maxCommitKeys)]
 	keys, paths := h.Work(base, commits[0].ID).Keys(), h.Changed(base, commits[0].ID)
+	// The work may have grown since its last round. Below a merge, the base was another.
+	const mostEarlierStates = 32
+	for _, commit := range commits[:min(len(commits), mostEarlierStates)] {
+		if whole := h.Work(base, commit.ID).Whole; whole.Lines != "" {
+			keys = append(keys, whole.Lines)
+		}
+		if len(commit.Parents) > 1 {
+			break
+		}
+	}
 	var stamps []string
 	for i, message := range h.Messages(CommitIDs(commits)...) {
 		if key := commitKey(h, commits[i]); key != "" {
