@@ -87,7 +87,7 @@ func (s *callState) classify(ctx context.Context, err error) error {
 	switch {
 	case timedOut: // its last words are then a log, not a reason
 	case says("prompt is too long", "input is too long", "ran out of room", "input_too_large", "prompt budget",
-		"context length", "context_length", "context size", "context window", "token count"):
+		"context length", "context_length", "context size", "context limit", "exceeds the context", "token count"):
 		return fmt.Errorf("%w (%w)", err, &TooLongError{})
 	case !s.resets.IsZero() || says("quota", "usage limit", "credit balance"):
 		err = fmt.Errorf("%w (%w)", err, &QuotaError{Resets: s.resets})
