@@ -72,9 +72,9 @@ func Run(ctx context.Context, ui *console.Console, opts Options) (err error) {
 
 	script := setUp
 	if opts.Real {
-		ui.Out.Printf("A throwaway repository. The real %s CLI reviews five times, on your account.", reviewer)
+		ui.Out.Printf("A throwaway repository. The real %s CLI reviews several times, on your account. The builder is a script.", reviewer)
 	} else {
-		ui.Out.Printf("A throwaway repository. The reviewer is a stand-in: a script, so no model is called.")
+		ui.Out.Printf("A throwaway repository. The reviewer is a stand-in and so is the builder: scripts, so no model is called.")
 		script += "\n" + useStandIn
 	}
 	if err := s.offStage(ctx, script); err != nil {

@@ -28,6 +28,8 @@ git config twoengines.builder "$DEMO_BUILDER"
 cp ../files/policy.toml .twoengines.toml
 git add .
 git commit -qm 'Say how the project is tested'
+(git twoengines init --yes >/dev/null 2>&1)
+git config "twoengines.engine.$DEMO_BUILDER.fix-command" "$(printf 'cp %q leap.sh' "${PWD%/*}/files/leap-fixed.sh")"
 git switch -qc leap-years`
 
 const useStandIn = `git config twoengines.reviewer "$DEMO_REVIEWER"
@@ -73,8 +75,14 @@ func story(builder, reviewer string) []scene {
 			typed: []command{{line: "git twoengines land usage credits", judged: true}},
 		},
 		{
+			title: "A later change breaks a test. fix has the builder mend it, and lands the result",
+			offStage: `git switch -qc far-years main; sed 's/400/4000/' ../files/leap-fixed.sh >leap.sh; echo 'expect 2400 leap' >>test.sh
+				git commit -qam 'Try a year far ahead'`,
+			typed: []command{{line: "git twoengines fix --land", judged: true}},
+		},
+		{
 			title: "The evidence is in git notes",
-			typed: []command{{line: "git log --notes=twoengines --oneline main | cut -c 1-80"}},
+			typed: []command{{line: "git log --notes --oneline main"}},
 		},
 	}
 }

@@ -11,10 +11,10 @@ while IFS= read -r text; do
 	case $text in '+'*'% 100 '*'% 400 '*) centuries=yes ;; esac
 done
 
-echo 'This is a stand-in, a script that knows one mistake. No model was called.'
+echo 'No model was called.'
 if [ -z "$rule" ] || [ -n "$centuries" ]; then
 	echo 'Verdict: ACCEPT'
 else
 	echo 'Verdict: CHANGES REQUIRED'
-	echo "- blocker, $rule: 1900 comes out as a leap year, and no test tries a century"
+	echo "- blocker, $rule: 1900 comes out as a leap year"
 fi
