@@ -21,7 +21,7 @@ var fallbackScript string
 // fallbackSettings has the command first, since git dies on an event without one.
 func fallbackSettings() []git.Setting {
 	return []git.Setting{
-		{Key: fallbackSection + "command", Value: strings.Join(strings.Fields(fallbackScript), " ")},
+		{Key: fallbackSection + "command", Value: strings.Join(strings.Fields(idle+fallbackScript), " ")},
 		{Key: fallbackSection + "event", Value: prePushName},
 	}
 }

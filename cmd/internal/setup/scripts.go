@@ -15,6 +15,13 @@ type Hook struct {
 const prePushName = "pre-push"
 
 var (
+	// idle tells, with shell builtins alone, that no ref is pushed and no evidence is due. For that it
+	// reads the first line of the input, so twoengines_stdin gives the input back. It looks at /proc/$PPID
+	// because Linux dates that at first sight, and the file "seen" must not be older.
+	// It has no comments, since the fallback hook is stored as one line.
+	//
+	//go:embed hooks/idle.sh
+	idle string
 	//go:embed hooks/pre-push.sh
 	prePush string
 	//go:embed hooks/reference-transaction.sh
@@ -23,7 +30,7 @@ var (
 	restore string
 )
 
-func prePushHook() Hook { return Hook{Name: prePushName, Script: prePush} }
+func prePushHook() Hook { return Hook{Name: prePushName, Script: idle + prePush} }
 
 // sharingHooks send evidence with a push, and take in what a fetch brings.
 func sharingHooks() []Hook {
