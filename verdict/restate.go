@@ -33,6 +33,7 @@ func (m Memory) RecordReview(add Add, round Round, review record.Record) error {
 		details.Findings = append(details.Findings, stored.ID)
 	}
 	details.Previous, details.Files = m.previous(), string(m.tracker.work().Outline())
+	details.FixCosts = m.newFixCosts()
 	return add.All(slices.Concat(records, m.standingFixes(round), m.linksAndRounds(round.Findings), []record.Record{review}))
 }
 

@@ -122,7 +122,7 @@ func roundOfReview(r record.Record, note record.Note) PastRound {
 	round := PastRound{source: r, wordsFrom: []string{r.Commit}, Round: record.Round{
 		ID: r.ID, Commit: r.Commit, Base: r.Base, Time: r.Time, Number: review.Round, Stalled: review.Stalled,
 		Outcome: record.RoundAccepted, Engines: review.Engines, Builders: review.Builders,
-		Took: review.Took, Usage: review.Usage, Previous: review.Previous, Files: review.Files,
+		Took: review.Took, Usage: review.Usage, Previous: review.Previous, Files: review.Files, FixCosts: review.FixCosts,
 	}}
 	if r.Result == record.ChangesRequired {
 		round.Outcome = record.RoundRefused

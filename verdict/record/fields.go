@@ -37,6 +37,7 @@ func (r *Record) fields(c codec) {
 	if r.Kind == KindReview {
 		c.list("previous", &r.Review.Previous)
 		c.text("files", &r.Review.Files)
+		fixCostFields(c, &r.Review.FixCosts)
 		c.list("finding", &r.Review.Findings)
 		c.words().text("report", &r.Review.Report)
 	}

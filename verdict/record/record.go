@@ -131,12 +131,13 @@ type Review struct {
 	MoreUnseen   int      `json:"more_unseen,omitempty"`
 	ExcludeRules []string `json:"exclude_rules,omitempty"` // the patterns in force, if any path matched
 
-	Fixed     []string `json:"fixed,omitempty"`     // keys of earlier findings it was shown and did not raise
-	Withdrawn []string `json:"withdrawn,omitempty"` // keys of those of its findings that their engines have withdrawn
-	Previous  []string `json:"previous,omitempty"`  // the Round.Ref of each round that it follows
-	Files     string   `json:"-"`                   // the work.Outline of the whole range
-	Findings  []string `json:"findings,omitempty"`  // record ids, so that a lost line is noticed
-	Report    string   `json:"report,omitempty"`    // id of the blob that holds the full report
+	Fixed     []string  `json:"fixed,omitempty"`     // keys of earlier findings it was shown and did not raise
+	Withdrawn []string  `json:"withdrawn,omitempty"` // keys of those of its findings that their engines have withdrawn
+	Previous  []string  `json:"previous,omitempty"`  // the Round.Ref of each round that it follows
+	Files     string    `json:"-"`                   // the work.Outline of the whole range
+	FixCosts  []FixCost `json:"fix_costs,omitempty"` // since the rounds before it
+	Findings  []string  `json:"findings,omitempty"`  // record ids, so that a lost line is noticed
+	Report    string    `json:"report,omitempty"`    // id of the blob that holds the full report
 
 	excludeRulesID storedDigest
 }

@@ -21,6 +21,7 @@ type Round struct {
 	Findings []RoundFinding `json:"findings"`
 	Took     time.Duration  `json:"took_ns"`
 	Usage    []Usage        `json:"usage"`
+	FixCosts []FixCost      `json:"fix_costs,omitempty"`
 	Previous []string       `json:"previous,omitempty"` // the Ref of each round that it follows
 	Files    string         `json:"-"`                  // the work.Outline of what it was asked about
 }
@@ -95,6 +96,7 @@ func (r *Round) fields(c codec) {
 	c.text("from", &r.Base)
 	c.list("previous", &r.Previous)
 	c.text("files", &r.Files)
+	fixCostFields(c, &r.FixCosts)
 }
 
 // findingFields stores the titles in a list of their own, since only they are words.

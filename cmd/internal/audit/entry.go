@@ -67,8 +67,8 @@ func NewEntry(commit, subject string, j verdict.Judgement) Entry {
 	switch {
 	case d.Has(verdict.OpenFindings):
 		e.Verdict = record.ChangesRequired
-	// An engine that asked for changes did not accept: a person overruled it.
-	case len(d.Reviews) > 0 && !d.Overruled:
+	// An engine that asked for changes did not accept, unless it took them all back: a person overruled it.
+	case len(d.Reviews) > 0 && (!d.Overruled || len(d.Withdrawn) > 0 && len(d.Findings) == 0):
 		e.Verdict = record.Accept
 	case len(d.Reviews) > 0, slices.ContainsFunc(d.Waivers, func(r record.Record) bool { return r.Waiver.Of == record.WaiveReview }):
 		e.Verdict = record.Waived

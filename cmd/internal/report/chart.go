@@ -48,7 +48,12 @@ func charts(s stats.Stats) []chart {
 		newChart(s, "Calls", whole, count("calls", "blue", func(t stats.Totals) int { return t.Calls })),
 		newChart(s, "Reported cost", money, series{"cost", "blue", func(t stats.Totals) float64 { return t.CostUSD }}),
 	}
-	return slices.DeleteFunc(all, func(c chart) bool { return len(c.Bars) == 0 })
+	all = slices.DeleteFunc(all, func(c chart) bool { return len(c.Bars) == 0 })
+	// Charts of one bar each would only push a branch's findings down the page.
+	if !slices.ContainsFunc(all, func(c chart) bool { return c.Bars[0].X != c.Bars[len(c.Bars)-1].X }) {
+		return all[:min(len(all), 1)]
+	}
+	return all
 }
 
 func newChart(s stats.Stats, title string, format func(float64) string, all ...series) chart {

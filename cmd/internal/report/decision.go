@@ -209,7 +209,11 @@ func printRecords(p console.Printer, records []record.Record, counts map[string]
 		case record.KindRound:
 			continue // the list of rounds has what a person wants of them
 		case record.KindBuilt:
-			p.Printf("  built  by %s", display.Line(r.Builder))
+			line := "built  by " + r.Builder
+			if r.Spent != nil {
+				line += ": " + display.Count(r.Spent.Calls, "call") + display.Spent(*r.Spent)
+			}
+			p.Printf("  %s", display.Line(line))
 		}
 		origin := r.Time.Format("2006-01-02 15:04 MST") + ", " + display.Line(r.By)
 		if r.Late {

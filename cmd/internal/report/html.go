@@ -31,7 +31,8 @@ func HTML(w io.Writer, d audit.RangeReport) error {
 		"list":  func(names []string) string { return display.Line(strings.Join(names, ", ")) },
 		"short": func(id string) string { return display.Line(record.Short(id)) },
 		"span":  display.Span, "place": display.Place, "took": display.Took, "when": when, "count": display.Count,
-		"tone": tone, "figures": figures, "charts": charts, "costNotes": costNotes,
+		"tone": tone, "phrases": func(text string) []string { return strings.SplitAfter(text, ", ") },
+		"figures": figures, "charts": charts, "costNotes": costNotes,
 		"findingsTable": findingsTable, "costTable": costTable, "periodsTable": periodsTable,
 	}).Parse(pageTemplate)
 	if err != nil {

@@ -22,13 +22,11 @@ func Markdown(w io.Writer, d audit.RangeReport) error {
 	for _, c := range d.Commits {
 		m.commit(c)
 	}
-	if len(d.Costs) > 0 {
+	if len(d.Costs)+len(d.Stats.Builders) > 0 {
 		m.paragraph("## Cost by engine")
 	}
-	for _, u := range d.Costs {
-		m.paragraph("- %s: %s; tokens in: %s; tokens out: %s; cost: %s",
-			codeSpan(u.Engine), display.Count(u.Calls, "call"), tokens(u.InputTokens), tokens(u.OutputTokens), codeSpan(display.Dollars(u.CostUSD)))
-	}
+	m.costs(d.Costs, "")
+	m.costs(d.Stats.Builders, " (fix)")
 	_, err := w.Write(bytes.TrimSuffix(m.Bytes(), []byte("\n")))
 	return err
 }
@@ -37,6 +35,13 @@ func Markdown(w io.Writer, d audit.RangeReport) error {
 type markdown struct{ bytes.Buffer }
 
 func (m *markdown) paragraph(format string, args ...any) { fmt.Fprintf(m, format+"\n\n", args...) }
+
+func (m *markdown) costs(spent []record.Usage, role string) {
+	for _, u := range spent {
+		m.paragraph("- %s%s: %s; tokens in: %s; tokens out: %s; cost: %s", codeSpan(u.Engine), role,
+			display.Count(u.Calls, "call"), tokens(u.InputTokens), tokens(u.OutputTokens), codeSpan(display.Dollars(u.CostUSD)))
+	}
+}
 
 func (m *markdown) commit(c audit.CommitReport) {
 	m.paragraph("## %s %s", codeSpan(record.Short(c.Commit)), prose(c.Subject))

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -37,7 +38,7 @@ func figures(t stats.Totals) []figure {
 	return []figure{
 		{"Landings", number(t.Landings), details(part{t.Commits, "commit", true})},
 		{"Rounds", number(t.Rounds), details(
-			part{t.Refused, "required changes", false}, part{t.Rewritten, "on commits since rewritten", false})},
+			part{t.Refused, "asked for changes", false}, part{t.Rewritten, "on commits since rewritten", false})},
 		{"Findings", number(f.Total), details(
 			part{f.Fixed, "fixed", false}, part{f.Withdrawn, "withdrawn", false}, part{f.Waived, "waived", false},
 			part{f.Open, "open", false}, part{f.Advisory, "advisory", false})},
@@ -97,16 +98,20 @@ func findingsTable(t stats.Totals) table {
 	if t.Findings.Total == 0 {
 		return nil
 	}
-	rows := table{{"Severity", "Raised", "Fixed", "Withdrawn", "Waived", "Open", "Advisory"}}
+	rows := table{{"Findings"}, {"fixed"}, {"withdrawn"}, {"waived"}, {"open"}, {"advisory"}, {"in all"}}
 	for _, severity := range []record.Severity{record.Blocker, record.ShouldFix, record.Nit, stats.UnknownSeverity} {
-		if e := t.Findings.BySeverity[severity]; e.Total > 0 {
-			rows = append(rows, []string{
-				string(severity), number(e.Total), number(e.Fixed), number(e.Withdrawn),
-				number(e.Waived), number(e.Open), number(e.Advisory),
-			})
+		e, known := t.Findings.BySeverity[severity]
+		if !known {
+			continue
+		}
+		rows[0] = append(rows[0], string(severity))
+		for i, count := range []int{e.Fixed, e.Withdrawn, e.Waived, e.Open, e.Advisory, e.Total} {
+			rows[i+1] = append(rows[i+1], number(count))
 		}
 	}
-	return rows
+	return slices.DeleteFunc(rows, func(row []string) bool {
+		return !slices.ContainsFunc(row[1:], func(cell string) bool { return cell != "0" })
+	})
 }
 
 func costTable(t stats.Totals) table {
@@ -128,10 +133,8 @@ func costTable(t stats.Totals) table {
 
 // costNotes says what the figures leave out.
 func costNotes(t stats.Totals) (notes []string) {
-	for _, row := range costTable(t) {
-		if len(notes) == 0 && strings.Contains(strings.Join(row[1:], ""), display.Unreported) {
-			notes = append(notes, "A dash is a figure that the engine does not report. The total leaves it out.")
-		}
+	if slices.Contains(slices.Concat(costTable(t)...), display.Unreported) {
+		notes = append(notes, "A dash is a figure that the engine does not report. The total leaves it out.")
 	}
 	if t.Lost > 0 {
 		notes = append(notes, "No cost was kept for "+display.Count(t.Lost, "round")+" on rewritten commits, in record format 1.")

@@ -26,12 +26,19 @@ type Counter struct {
 	records   map[string]bool
 	rounds    map[string]verdict.PastRound
 	endings   map[findingID]verdict.Ending
+	fixes     map[string]fix
 	lost      map[string]int // by the id of the round after them
 }
 
 type decisionID struct {
 	commit string
 	late   bool
+}
+
+// fix is a builder's turn.
+type fix struct {
+	record.FixCost
+	at time.Time
 }
 
 type findingID struct{ round, key string }
@@ -41,7 +48,7 @@ func NewCounter(h verdict.History) *Counter {
 	return &Counter{
 		history: h, brought: map[string]bool{}, told: map[string]bool{}, decisions: map[decisionID]bool{},
 		records: map[string]bool{}, rounds: map[string]verdict.PastRound{}, endings: map[findingID]verdict.Ending{},
-		lost: map[string]int{},
+		fixes: map[string]fix{}, lost: map[string]int{},
 	}
 }
 
@@ -125,16 +132,11 @@ func (c *Counter) addRecords(commit string) bool {
 		if r.Run != nil && r.Run.Flaky && c.isNew(r.ID) {
 			c.add(r.Time, func(t *Totals) { t.Flaky++ })
 		}
-		c.addBuilderCost(r)
+		if cost, known := r.FixCost(); known {
+			c.fixes[cost.ID] = fix{cost, r.Time}
+		}
 	}
 	return len(records) > 0
-}
-
-func (c *Counter) addBuilderCost(r record.Record) {
-	spent := r.Spent
-	if spent != nil && c.isNew(r.ID) {
-		c.add(r.Time, func(t *Totals) { t.Builders = t.spend(t.Builders, *spent) })
-	}
 }
 
 func (c *Counter) isNew(id string) bool {
@@ -149,18 +151,31 @@ func (c *Counter) Stats(since time.Time, before func(commits []string) ([]string
 	if len(c.others) > 0 {
 		c.addRounds(verdict.HistoryOf(c.history, verdict.Decision{Commit: c.others[0].ID, Covers: c.others}))
 	}
-	outside := map[string]bool{}
-	for _, round := range c.rounds {
-		if round.Rewritten {
-			outside[round.Commit] = true
-		}
-	}
-	earlier, err := before(slices.Sorted(maps.Keys(outside)))
-	if err != nil {
+	if err := c.dropEarlier(before); err != nil {
 		return Stats{}, err
 	}
+	return sum(slices.Concat(c.events, c.roundEvents()), since), c.history.Err()
+}
+
+func (c *Counter) dropEarlier(before func(commits []string) ([]string, error)) error {
+	named := map[string]bool{}
+	for _, round := range c.rounds {
+		named[round.Commit] = true
+	}
+	for _, f := range c.fixes {
+		named[f.Commit] = true
+	}
+	earlier, err := before(slices.Collect(maps.Keys(named)))
 	for _, round := range verdict.Rounds(c.history, earlier...) {
 		delete(c.rounds, round.ID)
+		for _, cost := range round.FixCosts {
+			delete(c.fixes, cost.ID)
+		}
 	}
-	return sum(slices.Concat(c.events, c.roundEvents()), since), c.history.Err()
+	slices.Sort(earlier)
+	maps.DeleteFunc(c.fixes, func(_ string, f fix) bool {
+		_, found := slices.BinarySearch(earlier, f.Commit)
+		return found
+	})
+	return err
 }

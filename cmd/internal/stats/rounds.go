@@ -14,6 +14,11 @@ func (c *Counter) addRounds(work verdict.WorkHistory) {
 		kept, known := c.rounds[round.ID]
 		round.Rewritten = round.Rewritten && (!known || kept.Rewritten)
 		c.rounds[round.ID] = round
+		for _, cost := range round.FixCosts {
+			if _, known := c.fixes[cost.ID]; !known {
+				c.fixes[cost.ID] = fix{cost, round.Time}
+			}
+		}
 	}
 	c.addEndings(work)
 	c.addLostRounds(work)
@@ -54,12 +59,16 @@ func (c *Counter) addLostRounds(work verdict.WorkHistory) {
 	}
 }
 
-// roundEvents gives the rounds, and each finding at the time of the round that raised it.
+// roundEvents gives the rounds and fixes, and each finding at the time of the round that raised it.
 func (c *Counter) roundEvents() []event {
 	var events []event
 	for _, id := range slices.Sorted(maps.Keys(c.rounds)) { // in a fixed order, since costs are floats
 		round, lost := c.rounds[id], c.lost[id]
 		events = append(events, event{round.Time, func(t *Totals) { t.addRound(round, lost) }})
+	}
+	for _, id := range slices.Sorted(maps.Keys(c.fixes)) {
+		f := c.fixes[id]
+		events = append(events, event{f.at, func(t *Totals) { t.Builders = t.spend(t.Builders, f.Usage) }})
 	}
 	for id, ending := range c.endings {
 		if round, counted := c.rounds[id.round]; counted {
