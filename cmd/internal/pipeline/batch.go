@@ -9,6 +9,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/workspace"
+	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
@@ -59,7 +60,7 @@ func (b *batch) open(ctx context.Context, g *gate.Gate, private bool) error {
 	if err != nil {
 		return err
 	}
-	b.change = workspace.Change{Base: changeBase(g, c), Paths: func() []string { return changedPaths(g, c) }}
+	b.change = changeOf(g, c)
 	for _, plan := range b.plans {
 		b.change.Commands = append(b.change.Commands, plan.command)
 	}
@@ -67,7 +68,7 @@ func (b *batch) open(ctx context.Context, g *gate.Gate, private bool) error {
 	case private:
 		err = b.moveToCheckout(ctx, g)
 	case !b.workspace.Private:
-		err = b.leaveOutExtras(ctx, g)
+		err = b.leaveOutExtras(ctx, g, record.KindTest)
 	}
 	if err == nil && !b.runsSetup() {
 		err = b.workspace.CheckSubmodules(ctx, b.change)
@@ -79,17 +80,21 @@ func (b *batch) open(ctx context.Context, g *gate.Gate, private bool) error {
 	return errors.Join(err, g.History().Err())
 }
 
-// leaveOutExtras moves to a private checkout if the tests might pass only with files that a clone will lack.
-func (b *batch) leaveOutExtras(ctx context.Context, g *gate.Gate) error {
+func changeOf(g *gate.Gate, c *verdict.Case) workspace.Change {
+	return workspace.Change{Base: changeBase(g, c), Paths: func() []string { return changedPaths(g, c) }}
+}
+
+// leaveOutExtras moves to a private checkout if a command might pass only with files that a clone will lack.
+func (b *batch) leaveOutExtras(ctx context.Context, g *gate.Gate, kind record.Kind) error {
 	edits := make(chan error, 1)
 	go func() { edits <- b.workspace.RefuseUnseenEdits(ctx) }()
 	extras, err := b.workspace.Extras(ctx, b.change)
 	err = cmp.Or(<-edits, err)
-	if err != nil || len(extras.Doubtful) == 0 {
+	if err != nil || len(extras.Differences()) == 0 {
 		return err
 	}
 	b.extras = extras
-	g.Console().Notef("test: in a private checkout, without what a clone will lack: %s", listFiles(extras.Doubtful))
+	g.Console().Notef("%s: in a private checkout, without what a clone will lack: %s", kind, listFiles(extras.Differences()))
 	if err := b.moveToCheckout(ctx, g); err != nil {
 		return err
 	}
@@ -107,14 +112,18 @@ func (b *batch) prepare(ctx context.Context) error {
 			return withCorrection(b.gate, plan.job(), err)
 		}
 	}
-	if len(b.extras.Doubtful) > 0 {
-		b.env = []string{"UV_NO_SYNC=1"} // uv would point the user's own environment at the checkout
-	}
-	if err := b.extras.LendFolders(b.workspace); err != nil || !b.runsSetup() {
+	if err := b.lendFolders(); err != nil || !b.runsSetup() {
 		return err
 	}
 	// Setup may have fetched submodules.
 	return errors.Join(b.workspace.CheckSubmodules(ctx, b.change), b.gate.History().Err())
+}
+
+func (b *batch) lendFolders() error {
+	if len(b.extras.Differences()) > 0 {
+		b.env = []string{"UV_NO_SYNC=1"} // uv would point the user's own environment at the checkout
+	}
+	return b.extras.LendFolders(b.workspace)
 }
 
 func (b *batch) moveToCheckout(ctx context.Context, g *gate.Gate) error {
@@ -133,19 +142,26 @@ func (all batches) release() {
 	}
 }
 
-// explainFailures names the files that the failed jobs had to do without. A program may be one of them.
-func (b *batch) explainFailures(jobs []Job) {
+// settle drops the jobs that lacked a program. If files were left out, a program may be one
+// of them, so it keeps every job and has the failed ones name those files.
+func (b *batch) settle(ctx context.Context, jobs []Job) ([]Job, error) {
+	if len(b.extras.Differences()) == 0 {
+		return dropMissing(ctx, b.gate, jobs)
+	}
 	for i, job := range jobs {
 		if job.Passed() && job.missing == "" {
 			continue
 		}
-		why := "it ran without what a clone will lack: " + listFiles(b.extras.Doubtful) +
-			". If that belongs to the project, commit it with git add -f; if a tool makes it, run that tool in test.setup"
+		why := "it ran without what a clone will lack: " + listFiles(b.extras.Differences())
+		if len(b.extras.Doubtful) > 0 {
+			why += ". If that belongs to the project, commit it with git add -f; if a tool makes it, run that tool in test.setup"
+		}
 		if job.Run.Why != "" {
 			why = job.Run.Why + "; " + why
 		}
 		jobs[i].Result, jobs[i].Run.Why = record.Fail, why
 	}
+	return jobs, nil
 }
 
 func listFiles(files []string) string {

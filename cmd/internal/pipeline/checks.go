@@ -20,31 +20,37 @@ const checksAtOnce = 8
 func runChecks(
 	ctx context.Context, g *gate.Gate, c *verdict.Case, checks []policy.Check, w *workspace.Workspace,
 ) ([]Job, error) {
-	release, err := holdWorkTree(ctx, g, w)
+	b := &batch{workspace: w, change: changeOf(g, c)}
+	defer batches{b}.release()
+	if !w.Private {
+		if err := b.leaveOutExtras(ctx, g, record.KindCheck); err != nil {
+			return nil, err
+		}
+	}
+	release, err := holdWorkTree(ctx, g, b.workspace)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	if err := w.RefuseUnseenEdits(ctx); err != nil {
+	if b.site, err = newSite(ctx, g, c, b.workspace.Dir); err != nil {
 		return nil, err
 	}
-	s, err := newSite(ctx, g, c, w.Dir)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.runSetup(ctx, w, c.Policy.Test); err != nil {
+	if err := b.runSetup(ctx, b.workspace, c.Policy.Test); err != nil {
 		return nil, withCorrection(g, verdict.CheckJob(checks[0].Name), err)
 	}
-	jobs, err := s.executeChecks(ctx, c, checks)
+	if err := b.lendFolders(); err != nil {
+		return nil, err
+	}
+	jobs, err := b.executeChecks(ctx, c, checks)
 	if err != nil {
 		return nil, err
 	}
-	jobs, missingErr := dropMissing(ctx, g, jobs)
+	jobs, missingErr := b.settle(ctx, jobs)
 	for i := range jobs {
 		jobs[i].Run.Isolated = w.Private
 		jobs[i].Replaces = c.Runs().Replaced(jobs[i].Record)
 	}
-	if err := recordJobs(ctx, g, w, jobs); err != nil {
+	if err := recordJobs(ctx, g, b.workspace, jobs); err != nil {
 		return nil, errors.Join(missingErr, err)
 	}
 	return jobs, missingErr

@@ -124,18 +124,12 @@ func (b *batch) run(ctx context.Context, stop func(cause error)) ([]Job, error) 
 	if ctx.Err() != nil {
 		return nil, errors.Join(runErr, context.Cause(ctx))
 	}
-	if len(b.extras.Doubtful) > 0 {
-		b.explainFailures(jobs)
-	} else {
-		var missingErr error
-		jobs, missingErr = dropMissing(ctx, b.gate, jobs)
-		runErr = errors.Join(runErr, missingErr)
-	}
+	jobs, missingErr := b.settle(ctx, jobs)
 	err = recordJobs(ctx, b.gate, b.workspace, jobs)
 	if errors.Is(err, gate.ErrUnrecorded) {
 		jobs = nil // the error holds them
 	}
-	return jobs, errors.Join(runErr, err)
+	return jobs, errors.Join(runErr, missingErr, err)
 }
 
 // runSuites returns the jobs that ended.

@@ -21,9 +21,20 @@ type Change struct {
 type Extras struct {
 	// Doubtful lists what the tests must pass without: new files that git ignores, and nested clones.
 	Doubtful []string
+	// Filtered lists the tracked files in which a clean filter hides something from git.
+	Filtered []string
 
 	root    string
 	ignored []string
+}
+
+// Differences names what keeps the tests from running in place.
+func (e Extras) Differences() []string {
+	names := slices.Clone(e.Doubtful)
+	for _, name := range e.Filtered {
+		names = append(names, "what a clean filter takes out of "+name)
+	}
+	return names
 }
 
 // Extras compares the user's work tree with a clone.
@@ -37,6 +48,9 @@ func (w *Workspace) Extras(ctx context.Context, change Change) (Extras, error) {
 		if link.Populated && !link.HasURL {
 			extras.Doubtful = append(extras.Doubtful, link.Path)
 		}
+	}
+	if extras.Filtered, err = w.before.FilteredEdits(ctx, w.repo.Config); err != nil {
+		return extras, err
 	}
 	if extras.ignored, err = w.repo.Ignored(ctx); err != nil {
 		return extras, err
@@ -65,7 +79,7 @@ func (e Extras) lend(w *Workspace, folders bool) error {
 		return strings.HasSuffix(entry, "/") != folders
 	})
 	if err := ignored.Lend(e.root, w.Dir, entries, e.Doubtful); err != nil {
-		return hint.Errorf("the tests must run without %q, which a clone will lack: %w", e.Doubtful, err).
+		return hint.Errorf("the tests must run without %q, which a clone will lack: %w", e.Differences(), err).
 			Next("Commit them with git add -f, move them away, or run with --isolated")
 	}
 	return nil
