@@ -13,10 +13,11 @@ import (
 // Gitlink is a commit of another repository that a tree names.
 type Gitlink struct {
 	Path      string
-	Nested    bool // inside a submodule
-	Populated bool // its files are there
-	HasURL    bool // .gitmodules tells a clone where to get it
-	Optional  bool // .gitmodules says update = none, so a recursive clone leaves it out
+	Name      string // in .gitmodules
+	Nested    bool   // inside a submodule
+	Populated bool   // its files are there
+	HasURL    bool   // .gitmodules tells a clone where to get it
+	Optional  bool   // .gitmodules says update = none, so a recursive clone leaves it out
 }
 
 // Gitlinks lists the gitlinks of the work tree and of its populated submodules.
@@ -59,7 +60,7 @@ func (i index) readModules(ctx context.Context) (map[string]Gitlink, error) {
 	for key, value := range settings {
 		if section, ok := strings.CutSuffix(key, ".path"); ok {
 			url, update := settings[section+".url"], settings[section+".update"]
-			modules[path.Clean(value)] = Gitlink{HasURL: url != "", Optional: update == "none"}
+			modules[path.Clean(value)] = Gitlink{Name: strings.TrimPrefix(section, "submodule."), HasURL: url != "", Optional: update == "none"}
 		}
 	}
 	return modules, err

@@ -145,7 +145,7 @@ func (all batches) release() {
 // settle drops the jobs that lacked a program. If files were left out, a program may be one
 // of them, so it keeps every job and has the failed ones name those files.
 func (b *batch) settle(ctx context.Context, jobs []Job) ([]Job, error) {
-	if len(b.extras.Differences()) == 0 {
+	if len(b.extras.Doubtful)+len(b.extras.Filtered) == 0 {
 		return dropMissing(ctx, b.gate, jobs)
 	}
 	for i, job := range jobs {

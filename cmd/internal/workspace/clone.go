@@ -14,7 +14,7 @@ import (
 type Change struct {
 	Base     string          // empty for the empty tree
 	Paths    func() []string // called only when they matter
-	Commands []string
+	Commands []string        // of the tests
 }
 
 // Extras is what the user's work tree has and a clone will lack.
@@ -23,6 +23,8 @@ type Extras struct {
 	Doubtful []string
 	// Filtered lists the tracked files in which a clean filter hides something from git.
 	Filtered []string
+	// Empty lists the submodules that the tests may need, and that only another work tree has.
+	Empty []string
 
 	root    string
 	ignored []string
@@ -33,6 +35,9 @@ func (e Extras) Differences() []string {
 	names := slices.Clone(e.Doubtful)
 	for _, name := range e.Filtered {
 		names = append(names, "what a clean filter takes out of "+name)
+	}
+	for _, name := range e.Empty {
+		names = append(names, "the empty folder in place of the submodule "+name)
 	}
 	return names
 }
@@ -47,6 +52,16 @@ func (w *Workspace) Extras(ctx context.Context, change Change) (Extras, error) {
 	for _, link := range links {
 		if link.Populated && !link.HasURL {
 			extras.Doubtful = append(extras.Doubtful, link.Path)
+		}
+		if len(change.Commands) == 0 || !w.hasCopy(link) {
+			continue
+		}
+		missed, err := w.mayMiss(ctx, link, change)
+		if err != nil {
+			return extras, err
+		}
+		if missed {
+			extras.Empty = append(extras.Empty, link.Path)
 		}
 	}
 	if extras.Filtered, err = w.before.FilteredEdits(ctx, w.repo.Config); err != nil {

@@ -22,10 +22,7 @@ func (w *Workspace) CheckSubmodules(ctx context.Context, change Change) error {
 		if !link.HasURL && slices.Contains(change.Paths(), link.Path) {
 			return nestedClone(link)
 		}
-		if !link.HasURL || link.Populated || link.Optional {
-			continue
-		}
-		needed, err := w.mayNeed(ctx, link, change)
+		needed, err := w.mayMiss(ctx, link, change)
 		if err != nil {
 			return err
 		}
@@ -36,8 +33,16 @@ func (w *Workspace) CheckSubmodules(ctx context.Context, change Change) error {
 	return nil
 }
 
-// mayNeed reports whether the range changes a submodule, or the code or a test command names it.
-func (w *Workspace) mayNeed(ctx context.Context, link git.Gitlink, change Change) (bool, error) {
+// mayMiss reports whether a submodule is empty and the tests may need it. A runner finds tests
+// without naming their folder, so that is any submodule but one for the documentation.
+// That one is needed if the range changes it, or the code or a test command names it.
+func (w *Workspace) mayMiss(ctx context.Context, link git.Gitlink, change Change) (bool, error) {
+	if !link.HasURL || link.Populated || link.Optional {
+		return false, nil
+	}
+	if !slices.ContainsFunc(strings.Split(link.Path, "/"), holdsDocumentation) {
+		return true, nil
+	}
 	if slices.Contains(change.Paths(), link.Path) || strings.Contains(strings.Join(change.Commands, " "), link.Path) {
 		return true, nil
 	}
@@ -46,6 +51,16 @@ func (w *Workspace) mayNeed(ctx context.Context, link git.Gitlink, change Change
 		return w.repo.CodeMentions(ctx, w.commit, name)
 	}
 	return w.repo.CodeMentions(ctx, w.commit, name, parent+"*")
+}
+
+func holdsDocumentation(folder string) bool {
+	return slices.Contains([]string{"doc", "docs", "theme", "themes", "_themes", "website", "wiki"}, strings.ToLower(folder))
+}
+
+// hasCopy reports whether the clone has initialised a submodule, so that a private checkout
+// can have it although this work tree does not.
+func (w *Workspace) hasCopy(link git.Gitlink) bool {
+	return !link.Nested && w.repo.Config.Get("submodule."+link.Name+".url") != ""
 }
 
 func nestedClone(link git.Gitlink) error {
