@@ -96,7 +96,24 @@ func (r *Repo) Ignored(ctx context.Context) ([]string, error) {
 
 // CodeMentions reports whether a file of the commit has one of the words, prose and git's own files aside.
 func (r *Repo) CodeMentions(ctx context.Context, commit string, words ...string) (bool, error) {
-	args := []string{"grep", "--quiet", "-I", "--fixed-strings", "--word-regexp", "--no-recurse-submodules"}
+	_, err := r.grepCode(ctx, commit, []string{"--quiet"}, words)
+	if proc.Status(err) == 1 {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// CodeLines gives the lines of those files that have the word.
+func (r *Repo) CodeLines(ctx context.Context, commit, word string) ([]string, error) {
+	out, err := r.grepCode(ctx, commit, []string{"-h", "--no-color", "--no-line-number", "--no-column"}, []string{word})
+	if proc.Status(err) == 1 {
+		return nil, nil
+	}
+	return split(out, "\n"), err
+}
+
+func (r *Repo) grepCode(ctx context.Context, commit string, options, words []string) (string, error) {
+	args := append([]string{"grep", "-I", "--fixed-strings", "--word-regexp", "--no-recurse-submodules"}, options...)
 	for _, word := range words {
 		args = append(args, "-e", word)
 	}
@@ -104,9 +121,5 @@ func (r *Repo) CodeMentions(ctx context.Context, commit string, words ...string)
 	for _, pattern := range []string{"*.md", "*.rst", "README*", ".gitmodules", ".gitignore", ".gitattributes"} {
 		args = append(args, ":(top,exclude,glob)**/"+pattern)
 	}
-	_, err := r.ask(ctx, args...)
-	if proc.Status(err) == 1 {
-		return false, nil
-	}
-	return err == nil, err
+	return r.ask(ctx, args...)
 }

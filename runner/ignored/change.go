@@ -9,12 +9,17 @@ import (
 	"example.com/git-twoengines/runner/lines"
 )
 
+// maxImport is the longest line that is read as an import. Minified code may have a word on it thousands of times.
+const maxImport = 1000
+
 // Change learns which candidates a range names. Write its diff to it.
 type Change struct {
 	paths      map[string]bool
 	extensions map[string]bool
 	wanted     map[string][]string // names to look for, by their first word
 	found      map[string]bool
+	importers  map[string][]importer // of settings, by the first word of their names
+	imported   map[string]bool       // by path
 	splitter   lines.Splitter
 }
 
@@ -23,12 +28,18 @@ func NewChange(changed []string, candidates []File) *Change {
 	c := &Change{
 		paths: map[string]bool{}, extensions: map[string]bool{},
 		wanted: map[string][]string{}, found: map[string]bool{},
+		importers: map[string][]importer{}, imported: map[string]bool{},
 	}
 	for _, name := range changed {
 		c.paths[name] = true
 		c.extensions[path.Ext(name)] = true
 	}
 	for _, file := range candidates {
+		if file.settings {
+			first := strings.FieldsFunc(file.stem(), endsWord)[0] // a word made it settings
+			c.importers[first] = append(c.importers[first], newImporter(file))
+			continue
+		}
 		for _, name := range namesOf(file) {
 			words := strings.FieldsFunc(name, endsWord)
 			if _, known := c.found[name]; !known && len(words) > 0 {
@@ -46,7 +57,7 @@ func namesOf(file File) []string {
 	if !isSource(base) {
 		return []string{base}
 	}
-	names := []string{strings.TrimSuffix(base, path.Ext(base))}
+	names := []string{file.stem()}
 	if file.inIgnoredFolder() {
 		names = append(names, path.Base(path.Dir(file.Path)))
 	}
@@ -68,6 +79,9 @@ func (c *Change) read(line []byte) {
 	for word := range bytes.FieldsFuncSeq(line, endsWord) {
 		for _, name := range c.wanted[string(word)] {
 			c.found[name] = c.found[name] || bytes.Contains(line, []byte(name))
+		}
+		for _, i := range c.importers[string(word)] {
+			c.imported[i.file.Path] = c.imported[i.file.Path] || len(line) < maxImport && i.imports(string(line[1:]))
 		}
 	}
 }

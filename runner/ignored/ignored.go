@@ -20,6 +20,8 @@ type Tree struct {
 	Files   fs.FS
 	Ignored []string // what an ignore pattern matches; a folder ends with a slash
 	Tracked iter.Seq[string]
+	// BaseLines gives the lines of code that had a word before the change.
+	BaseLines func(word string) []string
 
 	sourceFolders map[string]bool // filled in on first use
 }
@@ -28,6 +30,8 @@ type Tree struct {
 type File struct {
 	Path  string
 	entry string // the element of Tree.Ignored that hides it
+	// settings means source code with a name such as config.py. It is personal unless the change starts to import it.
+	settings bool
 }
 
 func (f File) inIgnoredFolder() bool { return f.Path != f.entry }
@@ -44,6 +48,8 @@ func (t *Tree) Candidates() []File {
 			files = append(files, t.filesIn(name)...)
 		case !isPersonal(path.Base(name)):
 			files = append(files, File{Path: name, entry: entry})
+		case isSource(name) && path.Base(name)[0] != '.':
+			files = append(files, File{Path: name, entry: entry, settings: true})
 		}
 	}
 	return files
@@ -87,11 +93,19 @@ func (t *Tree) Forgotten(candidates []File, change *Change) []string {
 	var forgotten []string
 	for _, file := range candidates {
 		used := change.names(file) || foundByPlace(file, kinds) && change.extensions[path.Ext(file.Path)]
-		if used && !hasOrigin(file, tracked) && !t.looksGenerated(file.Path) {
+		if file.settings {
+			used = change.imported[file.Path]
+		}
+		if used && !hasOrigin(file, tracked) && !t.looksGenerated(file.Path) && !t.isSettled(file) {
 			forgotten = append(forgotten, file.Path)
 		}
 	}
 	return forgotten
+}
+
+// isSettled reports whether the project already relied on each person having these settings.
+func (t *Tree) isSettled(file File) bool {
+	return file.settings && slices.ContainsFunc(t.BaseLines(file.stem()), newImporter(file).imports)
 }
 
 // foundByPlace reports whether a source file lies among its kind, where a build takes it without naming it.
@@ -119,11 +133,27 @@ func hasOrigin(file File, tracked map[string][]string) bool {
 		return true
 	}
 	if !file.inIgnoredFolder() {
-		return false
+		return hasTemplate(dir, stem, tracked)
 	}
 	parent, _ := path.Split(strings.TrimSuffix(file.entry, "/"))
 	inside := strings.TrimPrefix(dir, file.entry) + stem
 	return len(tracked[parent+"src/"+inside]) > 0 || slices.ContainsFunc(tracked[parent+inside], func(other string) bool {
 		return other != extensions && isOrigin(other)
 	})
+}
+
+// hasTemplate looks for a tracked file such as config.example.py or sample_config.py.
+func hasTemplate(dir, stem string, tracked map[string][]string) bool {
+	for word := range strings.FieldsSeq(templateWords) {
+		isTemplate := func(extensions string) bool { return strings.HasPrefix(extensions, word+".") }
+		if slices.ContainsFunc(tracked[dir+stem], isTemplate) {
+			return true
+		}
+		for _, name := range []string{stem + "_" + word, stem + "-" + word, word + "_" + stem, word + "-" + stem} {
+			if len(tracked[dir+name]) > 0 {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -25,6 +25,7 @@ const (
 	personalWords = "env secret secrets credentials config settings version"
 	// These too, unless the file is source code.
 	personalDataWords = "local private key keys pem crt cert certs token tokens password auth account tfvars"
+	templateWords     = "example sample template dist default"
 	generatedWords    = "generated pb pb2 min bundle"
 
 	builtByFolder = ".go .java .kt .scala .groovy .cs .fs .swift .ex"
@@ -46,6 +47,9 @@ func wordsOf(name string) []string {
 
 // isPersonal looks at the ignored part of a file's path.
 func isPersonal(name string) bool {
+	if listed("config.go settings.go", name) { // no line imports one file of a Go package, so only its place can tell
+		return false
+	}
 	return strings.HasPrefix(path.Base(name), ".") || slices.ContainsFunc(wordsOf(name), func(word string) bool {
 		if isSource(name) { // in a folder that is ignored whole, config.js is as forgotten as the rest
 			return listed(personalWords, word) && !strings.Contains(name, "/")

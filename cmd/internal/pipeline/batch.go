@@ -154,7 +154,8 @@ func (b *batch) settle(ctx context.Context, jobs []Job) ([]Job, error) {
 		}
 		why := "it ran without what a clone will lack: " + listFiles(b.extras.Differences())
 		if len(b.extras.Doubtful) > 0 {
-			why += ". If that belongs to the project, commit it with git add -f; if a tool makes it, run that tool in test.setup"
+			why += ". If that belongs to the project, commit it with git add -f; if a tool makes it, run that tool in test.setup; " +
+				"if it holds keys or personal settings, commit a template beside it, such as config.example.py"
 		}
 		if job.Run.Why != "" {
 			why = job.Run.Why + "; " + why

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -79,8 +80,14 @@ func (w *Workspace) Extras(ctx context.Context, change Change) (Extras, error) {
 	if err := w.repo.Diff(ctx, diff, change.Base, w.commit); err != nil {
 		return extras, err
 	}
+	var searchErr error
+	tree.BaseLines = func(word string) []string {
+		lines, err := w.repo.CodeLines(ctx, cmp.Or(change.Base, w.repo.EmptyTree()), word)
+		searchErr = cmp.Or(searchErr, err)
+		return lines
+	}
 	extras.Doubtful = append(extras.Doubtful, tree.Forgotten(candidates, diff)...)
-	return extras, nil
+	return extras, searchErr
 }
 
 // LendFiles links the other ignored files, such as .env, into a private checkout.
