@@ -194,11 +194,16 @@ func latest(records []record.Record) *record.Record {
 	return last
 }
 
+// only filters records. They are large, so the result shares their array where it can, and is read-only.
 func only(records []record.Record, keep func(record.Record) bool) []record.Record {
 	var kept []record.Record
-	for _, r := range records {
-		if keep(r) {
-			kept = append(kept, r)
+	for i := range records {
+		switch {
+		case !keep(records[i]):
+		case kept == nil:
+			kept = records[i : i+1 : i+1]
+		default:
+			kept = append(kept, records[i])
 		}
 	}
 	return kept

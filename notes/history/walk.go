@@ -14,7 +14,7 @@ import (
 const (
 	// Pages start small, for the first screen, and double up to a size at which
 	// round trips to git no longer matter.
-	firstPage, largestPage = 32, 256
+	firstPage, largestPage = 24, 256
 	// pagesAhead is how many pages git reads while one is being judged.
 	pagesAhead = 3
 )
