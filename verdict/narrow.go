@@ -70,7 +70,8 @@ func narrow(c *Case, q Question) bool {
 		return false
 	}
 	s := c.survey
-	wasBlocked, before, source := blockedCommits(c), len(s.notable), c.Source
+	wasBlocked, source, signers := blockedCommits(c), c.Source, c.SignersFrom()
+	sameRules := samePolicy(c.history, c.Commit, q.Commit)
 	for _, passed := range c.Commits[:len(c.Commits)-len(commits)] {
 		delete(c.inRange, passed.ID)
 	}
@@ -81,7 +82,9 @@ func narrow(c *Case, q Question) bool {
 	c.signersFrom, c.tracked = nil, nil
 	c.Policy, c.Source = choosePolicy(c)
 
-	sameRules := c.Source == source && len(s.notable) == before && (before == 0 || s.notable[0].ID != c.Commit)
+	// What is known of the earlier commits' reviews holds while the same rules and findings bear on them.
+	sameRules = sameRules && c.Source == source && slices.Equal(signers, c.SignersFrom())
+	wasBlocked = slices.DeleteFunc(wasBlocked, func(id string) bool { return !inRange(c, id) })
 	if !sameRules || !slices.Equal(wasBlocked, blockedCommits(c)) {
 		s.coverage = newCoverage(c)
 	}

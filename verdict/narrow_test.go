@@ -51,28 +51,35 @@ type longWorld struct {
 	policies []policy.File
 	signers  []string
 	trailers [][]string
+	troubles []string // the few kinds that this world has, so that they meet often
+	raised   []string // the keys of all findings
 }
 
-// rarely is true about one time in eight.
-func rarely(t *rapid.T, label string) bool { return rapid.Uint64().Draw(t, label)%8 == 7 }
+func (w *longWorld) has(trouble string) bool {
+	return slices.Contains(w.troubles, trouble) && rapid.IntRange(0, 2).Draw(w.t, trouble) == 0
+}
 
 func newLongWorld(t *rapid.T) *longWorld {
 	w := &longWorld{world: &world{t: t, lines: map[string][]string{}}}
+	w.troubles = slices.Concat(rapid.SliceOfN(rapid.SampledFrom([][]string{
+		{"new policy", "policy waiver"}, {"new signers"}, {"finding", "waiver"}, {"finding", "revert"},
+		{"trailer", "built"}, {"untested", "unreviewed", "review waiver"}, {"damage"}, {"other tip"},
+	}), 1, 2).Draw(t, "troubles")...)
 	file, signers := policy.File{}, ""
-	for n := range rapid.IntRange(4, 14).Draw(t, "commits") {
-		if rarely(t, "new policy") {
+	for n := range rapid.IntRange(4, 10).Draw(t, "commits") {
+		if w.has("new policy") {
 			file = policy.Parse([]byte(rapid.SampledFrom([]string{
 				"", "[test]\ncommand = 't'", "[test]\ncommand = 'other'", "[review]\ndual = true", "[review]\nengines = ['codex']",
 			}).Draw(t, "policy")))
 		}
-		if rarely(t, "new signers") {
+		if w.has("new signers") {
 			signers = rapid.SampledFrom([]string{"", "ann ssh-ed25519 key"}).Draw(t, "signers")
 		}
 		tree, trailer := n, []string(nil)
-		if rarely(t, "revert") {
+		if w.has("revert") {
 			tree = rapid.IntRange(0, n).Draw(t, "tree")
 		}
-		if rarely(t, "trailer") {
+		if w.has("trailer") {
 			trailer = []string{"codex"}
 		}
 		w.trees, w.trailers = append(w.trees, tree), append(w.trailers, trailer)
@@ -84,6 +91,11 @@ func newLongWorld(t *rapid.T) *longWorld {
 func (w *longWorld) Policy(commit string) policy.File { return w.policies[max(0, w.index(commit))] }
 func (w *longWorld) Signers(commit string) string     { return w.signers[max(0, w.index(commit))] }
 
+// Signed takes the key of the newest commit's records for the only listed one.
+func (w *longWorld) Signed(_ string, r record.Record, _ bool) bool {
+	return w.index(r.Commit) == w.head()
+}
+
 func (w *longWorld) Messages(ids ...string) (messages []verdict.Message) {
 	for _, id := range ids {
 		messages = append(messages, verdict.Message{Engines: w.trailers[w.index(id)]})
@@ -93,37 +105,42 @@ func (w *longWorld) Messages(ids ...string) (messages []verdict.Message) {
 
 // addEvidence mostly gates commit n, so that yeses are common.
 func (w *longWorld) addEvidence(t *rapid.T, n int) {
-	if !rarely(t, "untested") {
+	if !w.has("untested") {
 		w.add(n, record.Record{Kind: record.KindTest, Result: record.Pass, Run: &record.Run{Command: "t"}})
 	}
-	base := rapid.SampledFrom([]int{0, n - 1, n - 1, n / 2}).Draw(t, "base")
+	base := rapid.SampledFrom([]int{n - 1, n - 1, n - 1, 0, n / 2}).Draw(t, "base")
 	var titles []string
-	if rarely(t, "finding") {
+	if w.has("finding") {
 		titles = []string{fmt.Sprint("leak ", n)}
 	}
-	if !rarely(t, "unreviewed") {
+	if w.has("other tip") {
+		review, _ := record.Seal(record.Record{
+			Kind: record.KindReview, Result: record.Accept, Review: &record.Review{Engines: []string{"codex"}},
+			Commit: commitID(n), Base: commitID(n - 1), Tip: commitID(rapid.IntRange(0, w.head()).Draw(t, "tip")),
+		})
+		w.lines[commitID(n)] = append(w.lines[commitID(n)], review.Line())
+	} else if !w.has("unreviewed") {
 		w.review(base, n, rapid.SampledFrom([]string{"codex", "codex", "third"}).Draw(t, "engine"), titles...)
 	}
-	if rarely(t, "built") {
+	if w.has("built") {
 		w.add(n, record.Record{Kind: record.KindBuilt, Result: record.Committed, Builder: "third"})
 	}
-	if rarely(t, "waiver") {
-		waivable := []string{record.WaivePolicy, record.WaiveReview}
-		for _, f := range w.open(n).Findings() {
-			waivable = append(waivable, f.Key, f.Key)
-		}
-		of := rapid.SampledFrom(waivable).Draw(t, "of")
+	for _, f := range w.open(n).Findings() {
+		w.raised = append(w.raised, f.Key)
+	}
+	waive := func(of string) {
 		w.add(n, record.Record{Kind: record.KindWaiver, Result: record.Waived, Base: commitID(0), Waiver: &record.Waiver{Of: of}})
 	}
-	if rarely(t, "damage") && rarely(t, "much damage") {
-		w.lines[commitID(n)] = append(w.lines[commitID(n)], "2027-01-01T00:00:00Z test v=99")
+	if len(w.raised) > 0 && w.has("waiver") {
+		waive(rapid.SampledFrom(w.raised).Draw(t, "key"))
 	}
-	if rarely(t, "other tip") {
-		failure, _ := record.Seal(record.Record{
-			Kind: record.KindTest, Result: record.Fail, Run: &record.Run{Command: "t"},
-			Commit: commitID(n), Tip: commitID(rapid.IntRange(0, w.head()).Draw(t, "tip")),
-		})
-		w.lines[commitID(n)] = append(w.lines[commitID(n)], failure.Line())
+	for _, of := range []string{record.WaivePolicy, record.WaiveReview} {
+		if w.has(of + " waiver") {
+			waive(of)
+		}
+	}
+	if w.has("damage") {
+		w.lines[commitID(n)] = append(w.lines[commitID(n)], "2027-01-01T00:00:00Z test v=99")
 	}
 }
 
