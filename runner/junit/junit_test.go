@@ -17,7 +17,7 @@ import (
 func realReports() map[string]junit.Counts {
 	return map[string]junit.Counts{
 		"bazel": {Ran: 1}, "bun": {Ran: 2, Skipped: 2}, "deno": {Ran: 3, Skipped: 1}, "googletest": {Ran: 2, Skipped: 2},
-		"gradle": {Ran: 2, Skipped: 1}, "nextest-flaky": {Ran: 4}, "node-failed": {Ran: 3, Skipped: 1, Failed: true},
+		"gradle": {Ran: 2, Skipped: 1}, "nextest-flaky": {Ran: 4}, "node-failed": {Ran: 3, Skipped: 1, Failed: true, Recovered: 1},
 		"playwright-failed": {Ran: 2, Failed: true}, "pytest": {Ran: 3, Skipped: 1}, "surefire": {Ran: 2, Skipped: 1},
 		"surefire-allskip": {Skipped: 1}, "surefire-failed": {Ran: 2, Failed: true}, "surefire-flaky": {Ran: 1},
 	}
@@ -57,7 +57,7 @@ func TestOddReports(t *testing.T) {
 		`<testsuite><testcase><failure/><skipped/></testcase></testsuite>`:                 {Ran: 1, Failed: true},
 		`<testsuite><testcase/><error/></testsuite>`:                                       {Ran: 1, Failed: true},
 		`<testsuite tests="1" errors="1"/>`:                                                {Failed: true},
-		`<testsuite>` + twice:                                                              {Ran: 2, Failed: true},
+		`<testsuite>` + twice:                                                              {Ran: 2, Failed: true, Recovered: 1},
 		`<testsuite><properties><property name="go.version"/></properties>` + twice:        {Ran: 1},
 	} {
 		if got, err := junit.Read(strings.NewReader(report)); got != want || err != nil {

@@ -17,6 +17,8 @@ type Counts struct {
 	// Ran includes the tests that failed.
 	Ran, Skipped int
 	Failed       bool
+	// Recovered is the number of failures, if a pass of the same name follows each and no failure follows that.
+	Recovered int
 }
 
 // ErrNotJUnit means that a file holds something else.
@@ -36,7 +38,7 @@ func Read(report io.Reader) (Counts, error) {
 	decoder := xml.NewDecoder(transform.NewReader(report, text))
 	// Names do not matter here, so the text may be in any encoding.
 	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
-	r := reader{passed: map[testName]bool{}}
+	r := reader{passed: map[testName]bool{}, recovered: map[testName]bool{}}
 	for {
 		token, err := decoder.Token()
 		if start, ok := token.(xml.StartElement); ok {
@@ -62,6 +64,9 @@ type reader struct {
 	ran, skipped           int
 	passed                 map[testName]bool
 	failed                 []testName
+	// recovered has each name that failed, and says if it has passed since. relapsed means that one then failed again.
+	recovered map[testName]bool
+	relapsed  bool
 }
 
 type testName struct{ class, name string }
@@ -94,10 +99,15 @@ func (r *reader) add(test junit.Testcase) {
 	switch {
 	case (test.Failure != nil || test.Error != nil) && (test.Skipped == nil || test.Skipped.Type != "todo"):
 		r.failed = append(r.failed, name)
+		r.relapsed = r.relapsed || r.recovered[name]
+		r.recovered[name] = false
 	case skipped:
 		r.skipped++
 	default:
 		r.ran++
+		if _, failed := r.recovered[name]; failed {
+			r.recovered[name] = true
+		}
 		if r.fromGo {
 			r.passed[name] = true
 		}
@@ -107,5 +117,10 @@ func (r *reader) add(test junit.Testcase) {
 func (r *reader) counts() Counts {
 	failed := slices.DeleteFunc(r.failed, func(name testName) bool { return r.passed[name] })
 	ran := r.ran + len(failed)
-	return Counts{Ran: ran, Skipped: r.skipped, Failed: len(failed) > 0 || r.broken || r.claimsFailures && ran == 0}
+	counts := Counts{Ran: ran, Skipped: r.skipped, Failed: len(failed) > 0 || r.broken || r.claimsFailures && ran == 0}
+	stands := func(name testName) bool { return !r.recovered[name] || name.name == "" }
+	if !r.broken && !r.relapsed && !slices.ContainsFunc(failed, stands) {
+		counts.Recovered = len(failed)
+	}
+	return counts
 }

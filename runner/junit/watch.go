@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -38,7 +39,9 @@ type Report struct {
 	Path string
 	// Runner is set if the file lies in a place that only that runner writes to.
 	Runner string
-	Err    error
+	// Retried means that Gradle ran the failed tests again and they passed. The counts leave those failures out.
+	Retried bool
+	Err     error
 }
 
 // Start notes what is there before the run. If fresh is set, it also adds a blank
@@ -81,6 +84,7 @@ func (w *Watch) Reports(old bool) []Report {
 	const emptyGradleResults = 100
 	var reports []Report
 	files := w.find()
+	usesRetry := sync.OnceValue(w.usesGradleRetry)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		now, before := files[name], w.before[name]
 		report := Report{Path: name, Runner: now.runner}
@@ -91,6 +95,10 @@ func (w *Watch) Reports(old bool) []Report {
 			report.Counts, report.Err = readFile(filepath.Join(w.Dir, name))
 		case now.size >= emptyGradleResults:
 			continue
+		}
+		if report.Recovered > 0 && (now.runner == Gradle || w.isGradles(name)) && usesRetry() {
+			report.Retried, report.Failed = true, false
+			report.Ran -= report.Recovered
 		}
 		reports = append(reports, report)
 	}

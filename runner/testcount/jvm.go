@@ -2,6 +2,7 @@ package testcount
 
 import (
 	"bytes"
+	"path"
 
 	"example.com/git-twoengines/runner/junit"
 )
@@ -42,12 +43,28 @@ func gradle() format {
 			nothingRan(r, nil)
 		}
 	}
+	tolerated := func(r *reader, _ []byte) { r.append(r.name, tally{tolerated: 1}) }
 	return format{
 		name: junit.Gradle,
 		rules: []rule{
 			{starts: "> Task :", pattern: `:((?:test|test\w+UnitTest|(?:jvm|integration|functional)Test)(?: [A-Z-]+)?)$`, do: task},
-			{starts: "There were failing tests. See the |BUILD FAILED in ", do: broke},
+			{starts: "There were failing tests. See the ", do: tolerated},
+			{starts: "BUILD FAILED in ", do: broke},
 		},
+	}
+}
+
+// failTolerated makes a failure of each Gradle task that went on after failing tests, unless its reports show that
+// they passed on a retry. The output is the same for both.
+func (o *outcome) failTolerated(reports []junit.Report) {
+	retriedTasks := map[string]bool{}
+	for _, report := range reports {
+		if report.Retried {
+			retriedTasks[path.Dir(report.Path)] = true
+		}
+	}
+	if o.byRunner[junit.Gradle].tolerated > len(retriedTasks) {
+		o.include(junit.Gradle, tally{failed: true})
 	}
 }
 

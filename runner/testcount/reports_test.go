@@ -32,7 +32,11 @@ func TestReports(t *testing.T) {
 		surefire = "services/api/target/surefire-reports/TEST-A.xml"
 		gradle   = "build/test-results/test/TEST-A.xml"
 		binary   = "build/test-results/test/binary/results.bin"
+		fails    = `<testcase name="a"><failure/></testcase>`
+		retried  = `<testsuite>` + fails + `<testcase name="b"/><testcase name="a"/></testsuite>`
+		excuse   = "> Task :test\nThere were failing tests. See the report at: x\n"
 	)
+	plugin := files{"build.gradle.kts": `plugins { id("org.gradle.test-retry") version "1.6.2" }`}
 	named := testcount.Settings{Results: []string{"./out/**/*.xml"}}
 	for name, tt := range map[string]struct {
 		settings        testcount.Settings
@@ -56,6 +60,14 @@ func TestReports(t *testing.T) {
 		"a dependency's report":   {output: "fine", written: files{"node_modules/a/junit.xml": failed}},
 		"another kind of XML":     {output: "fine", written: files{"reports/lint.xml": "<checkstyle><error/></checkstyle>", "report.xml": "<"}},
 		"a report cut short":      {written: files{surefire: two[:25]}, refusal: "cannot be read"},
+		"Gradle retries":          {output: excuse, before: plugin, written: files{gradle: retried}, want: 2},
+		"a name twice":            {output: "> Task :test", written: files{gradle: retried}, want: 3, refusal: "failures"},
+		"another task fails":      {output: excuse + excuse, before: plugin, written: files{gradle: retried}, want: 2, refusal: "failures"},
+		"no report of a retry":    {output: excuse, before: plugin, written: files{gradle: two}, want: 2, refusal: "failures"},
+		"the retry fails too": {
+			before: plugin, want: 4, refusal: "failures",
+			written: files{gradle: "<testsuite>" + strings.Repeat(fails+`<testcase name="a"/>`, 2) + "</testsuite>"},
+		},
 		"another suite's": {
 			settings: testcount.Settings{Owns: func(path string) bool { return strings.HasPrefix(path, "web/") }},
 			written:  files{surefire: failed, "web/junit.xml": two}, want: 2,

@@ -21,11 +21,14 @@ type tally struct {
 	unfinished bool
 	// replayed means that a tool showed the result of an earlier run.
 	replayed bool
+	// tolerated counts the Gradle tasks that had failing tests and did not stop the build.
+	tolerated int
 }
 
 func (t *tally) add(other tally) {
 	t.ran = min(t.ran+other.ran, maxCount)
 	t.skipped = min(t.skipped+other.skipped, maxCount)
+	t.tolerated = min(t.tolerated+other.tolerated, maxCount)
 	t.failed = t.failed || other.failed
 	t.uncounted = t.uncounted || other.uncounted
 	t.unfinished = t.unfinished || other.unfinished

@@ -122,9 +122,14 @@ func (c *Counter) Finish() Result {
 	if seen.byRunner[goTestName].skipped > 0 {
 		seen.dropUncounted(goTestName)
 	}
+	var reports []junit.Report
+	if c.reports != nil {
+		reports = c.reports.Reports(c.settings.Cache && seen.replayer != "")
+	}
+	seen.failTolerated(reports)
 	var unusable string
 	if c.reports != nil {
-		unusable = seen.addReports(c.reports.Reports(c.settings.Cache && seen.replayer != ""), c.settings.Results)
+		unusable = seen.addReports(reports, c.settings.Results)
 	}
 	total := seen.total()
 	if c.custom != nil {

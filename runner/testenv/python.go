@@ -19,3 +19,13 @@ func importFromCheckout(e *environment) error {
 	_, err := e.write("sitecustomize.py", siteCustomize)
 	return err
 }
+
+// showToxOutput has tox -p print what the tests of a passing environment printed. Each kind of file has its own section.
+func showToxOutput(e *environment) error {
+	for _, section := range []string{"testenv", "env_run_base", "tool.tox.env_run_base"} {
+		e.extend("TOX_OVERRIDE", func(old string) string {
+			return strings.TrimPrefix(old+";"+section+".parallel_show_output=true", ";")
+		})
+	}
+	return nil
+}

@@ -65,6 +65,13 @@ func TestSelection(t *testing.T) {
 	}
 }
 
+func TestToxShowsWhatRanInParallel(t *testing.T) {
+	got := prepare(t, testenv.Run{Dir: t.TempDir()}, "TOX_OVERRIDE=testenv.pass_env+=A")["TOX_OVERRIDE"]
+	if !strings.HasPrefix(got, "testenv.pass_env+=A;testenv.parallel_show_output=true;") {
+		t.Errorf("TOX_OVERRIDE is %q", got)
+	}
+}
+
 func TestGoKeepsTheUsersSettings(t *testing.T) {
 	run := testenv.Run{Dir: t.TempDir()}
 	vars := prepare(t, run, "GOENV="+write(t, filepath.Join(t.TempDir(), "env"), "GOFLAGS=-mod=mod\nGOPRIVATE=x"))

@@ -33,7 +33,7 @@ func tools() map[string]tool {
 			selectors: []selector{{"NEXTEST_PROFILE", anything}},
 		},
 		"python": {
-			always: []change{importFromCheckout},
+			always: []change{importFromCheckout, showToxOutput},
 			selectors: []selector{
 				{"PYTEST_ADDOPTS", pytest}, {"TOXENV", anything}, {"TOX_SKIP_ENV", anything}, {"NOXSESSION", anything},
 			},
