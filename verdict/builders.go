@@ -38,11 +38,13 @@ func AuthorsOf(c *Case, commits ...string) Authors {
 		}
 	}
 	for _, id := range commits {
-		for _, review := range only(c.recordsIn(notes[id], record.KindReview), func(r record.Record) bool { return len(r.Review.Builders) > 0 }) {
-			a.add(a.unknown(span(c, review)), review.Review.Builders, c.trusted(review))
+		for _, review := range c.recordsIn(notes[id], record.KindReview) {
+			if review.Result != record.Withdrawn {
+				a.add(a.unknown(span(c, review)), review.Review.Builders, c.trusted(review))
+			}
 		}
 	}
-	if c.followsWork() && len(commits) == len(c.Commits) && slices.Equal(sortedSet(commits), sortedSet(CommitIDs(c.Commits))) {
+	if c.followsWork() && len(commits) == len(c.Commits) && commits[0] == c.Commit {
 		a.follow(c, a.unknown(commits), c.history.Work(c.MergeBase(), c.Commit).Whole.Lines)
 	}
 	a.Names, a.Complete = sortedSet(a.Names), len(commits) > 0 && len(a.unknown(commits)) == 0

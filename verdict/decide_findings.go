@@ -30,11 +30,13 @@ func (d *Decision) decideFindings(c *Case) {
 		next = advice.HearReply
 	case slices.ContainsFunc(findings, func(f Standing) bool { return f.Upheld }):
 		next = advice.FixOrWaive
-	case c.followsWork() && c.Policy.Review.AllowsReplies() && slices.ContainsFunc(findings, func(f Standing) bool { return f.Work != "" }):
+	case c.followsWork() && c.Policy.Review.AllowsReplies() &&
+		slices.ContainsFunc(findings, func(f Standing) bool { return f.Work != "" }):
 		next = advice.FixOrReply
 	}
 	if len(open) > 0 {
-		d.Refuse(c.problem(OpenFindings, next, "CHANGES REQUIRED: this content has open findings (%s)", strings.Join(open, ", ")))
+		d.Refuse(c.problem(OpenFindings, next,
+			"CHANGES REQUIRED: this content has open findings (%s)", strings.Join(open, ", ")))
 	}
 	if len(unchecked) > 0 {
 		d.Refuse(c.problem(NoReview, advice.Review,
@@ -45,5 +47,6 @@ func (d *Decision) decideFindings(c *Case) {
 // WantsReview reports whether a review is missing and could help. None can clear a finding on unchanged work.
 func (d *Decision) WantsReview() bool {
 	open := OpenOnly(d.Findings)
-	return !slices.ContainsFunc(open, func(f Standing) bool { return f.Pinned }) && (len(open) > 0 || d.Has(NoReview, NotCovered, Unreadable))
+	pinned := slices.ContainsFunc(open, func(f Standing) bool { return f.Pinned })
+	return !pinned && (len(open) > 0 || d.Has(NoReview, NotCovered, Unreadable))
 }

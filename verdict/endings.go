@@ -21,14 +21,16 @@ func HistoryOf(h History, d Decision) WorkHistory {
 	for _, round := range rounds {
 		costs = AddCost(costs, round)
 	}
-	return WorkHistory{Rounds: orEmpty(rounds), Findings: endings(rounds, slices.Concat(d.Findings, d.Withdrawn)), Costs: costs}
+	findings := endings(rounds, slices.Concat(d.Findings, d.Withdrawn))
+	return WorkHistory{Rounds: orEmpty(rounds), Findings: findings, Costs: costs}
 }
 
 // Ending is a finding over all the rounds of its work.
 type Ending struct {
-	record.RoundFinding        // with its last status
-	Raised              string `json:"raised_in"` // the id of the round that first raised it; with Key, this tells it from all others
-	Round               int    `json:"round"`     // that round's number
+	record.RoundFinding // with its last status
+	// Raised is the id of the round that first raised it. With Key, this tells it from all others.
+	Raised string `json:"raised_in"`
+	Round  int    `json:"round"` // that round's number
 }
 
 // endings says how each finding of the rounds ended, in the order in which they were raised.

@@ -35,7 +35,8 @@ func matchRepeats(earlier []Standing, raised []record.Finding) []*Standing {
 				worse := !e.Open() && f.Severity.Rank() < e.Severity.Rank()
 				// Even the builder's engine alone keeps a finding open by raising it again.
 				serious := f.Blocks || f.Severity != record.Nit
-				if repeats[i] == nil && !e.Withdrawn && serious && f.FileID() == e.FileID() && !worse && same(e, f) && !slices.Contains(repeats, &earlier[j]) {
+				alike := !e.Withdrawn && serious && f.FileID() == e.FileID() && !worse
+				if repeats[i] == nil && alike && same(e, f) && !slices.Contains(repeats, &earlier[j]) {
 					repeats[i] = &earlier[j]
 				}
 			}

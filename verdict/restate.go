@@ -48,13 +48,15 @@ func (m Memory) RecordExtra(add Add, round Round, extra record.Round) error {
 		if o.Status == Withdrawn || o.Status == Fixed {
 			status = record.FindingStatus(o.Status)
 		}
-		extra.Findings = append(extra.Findings, record.RoundFinding{Key: o.Key, Severity: o.Severity, Status: status, Title: o.Title})
+		extra.Findings = append(extra.Findings,
+			record.RoundFinding{Key: o.Key, Severity: o.Severity, Status: status, Title: o.Title})
 		if !o.ownWords {
 			quoted = append(quoted, o.Earlier.source)
 		}
 	}
 	extra.Number, extra.Previous, extra.Files = round.Number, m.previous(), string(m.tracker.work().Outline())
-	r := record.Record{Kind: record.KindRound, Result: record.Extra, Round: &extra, WordsFrom: quoting(m.tracker.c.Commit, quoted...)}
+	r := record.Record{Kind: record.KindRound, Result: record.Extra, Round: &extra}
+	r.WordsFrom = quoting(m.tracker.c.Commit, quoted...)
 	return add.All(slices.Concat(records, m.linksAndRounds(touched), []record.Record{r}))
 }
 
@@ -115,7 +117,8 @@ func (m Memory) decisionsOn(o Outcome) []record.Record {
 
 func (m Memory) restated(ruling record.Record) []record.Record {
 	c := m.tracker.c
-	if slices.ContainsFunc(c.records(c.Commit, record.KindRuling), func(own record.Record) bool { return sameRuling(own, ruling) }) {
+	here := c.records(c.Commit, record.KindRuling)
+	if slices.ContainsFunc(here, func(own record.Record) bool { return sameRuling(own, ruling) }) {
 		return nil
 	}
 	return []record.Record{{

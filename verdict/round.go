@@ -150,6 +150,7 @@ func (m Memory) notRaised(earlier *Standing, said Said) Outcome {
 	o.hear(m, said, nil)
 	shown := !said.Unfinished && (!said.Hearing || earlier.NeedsHearing())
 	open, fixed := said.of(earlier.Key, answer.Open, ""), said.of(earlier.Key, answer.Fixed, "")
+	holds := func(engine string) bool { return !withdrew(o.Rulings, engine) }
 	switch {
 	case earlier.Waiver != nil:
 		o.Status = Waived
@@ -157,7 +158,7 @@ func (m Memory) notRaised(earlier *Standing, said Said) Outcome {
 		o.Status = Withdrawn
 	case shown && open != nil:
 		o.raisedHere = true
-	case len(o.RaisedBy) > 0 && !slices.ContainsFunc(o.RaisedBy, func(engine string) bool { return !withdrew(o.Rulings, engine) }):
+	case len(o.RaisedBy) > 0 && !slices.ContainsFunc(o.RaisedBy, holds):
 		o.Status = Withdrawn
 	case !said.partial() && earlier.Since == ItsFile:
 		o.Status, o.Rulings, o.Upheld = Fixed, earlier.Rulings, false

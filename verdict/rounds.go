@@ -49,7 +49,8 @@ func Rounds(h History, commits ...string) []PastRound {
 
 // CompareRounds orders rounds from the oldest. A hearing comes after the review whose number it has.
 func CompareRounds(a, b PastRound) int {
-	return cmp.Or(cmp.Compare(a.Number, b.Number), compareBool(b.IsReview(), a.IsReview()), a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID))
+	return cmp.Or(cmp.Compare(a.Number, b.Number), compareBool(b.IsReview(), a.IsReview()),
+		a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID))
 }
 
 func compareBool(a, b bool) int {
@@ -138,7 +139,8 @@ func roundOfReview(r record.Record, note record.Note) PastRound {
 		} else if slices.Contains(review.Withdrawn, f.Key) {
 			status = record.FindingWithdrawn
 		}
-		round.Findings = append(round.Findings, record.RoundFinding{Key: f.Key, Severity: f.Severity, Status: status, Title: f.Title})
+		round.Findings = append(round.Findings,
+			record.RoundFinding{Key: f.Key, Severity: f.Severity, Status: status, Title: f.Title})
 		round.wordsFrom = append(round.wordsFrom, stored.WordsFrom...)
 	}
 	slices.SortFunc(round.Findings, func(a, b record.RoundFinding) int {

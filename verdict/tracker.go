@@ -52,8 +52,8 @@ func newTracker(c *Case) *tracker {
 		t.raised = append(t.raised, t.byHolder[holder.ID]...)
 		t.learn(c.notes[holder.ID], anyRecord)
 		t.learn(c.notes[holder.Tree], anyRecord)
-		for _, review := range only(c.standingReviews(holder.ID), func(r record.Record) bool { return len(r.Review.Fixed) > 0 }) {
-			if t.counts(review) {
+		for _, review := range c.standingReviews(holder.ID) {
+			if len(review.Review.Fixed) > 0 && t.counts(review) {
 				for _, key := range review.Review.Fixed {
 					t.fixers[key] = append(t.fixers[key], holder)
 				}
@@ -100,7 +100,8 @@ func blocking(holder Commit, stored, reviews []record.Record) []raised {
 }
 
 func lost(id string, review record.Record, holder Commit) raised {
-	return raised{holder: holder.ID, Record: record.Record{Commit: holder.ID, Tree: cmp.Or(holder.Tree, review.Tree), Finding: &record.Finding{
+	tree := cmp.Or(holder.Tree, review.Tree)
+	return raised{holder: holder.ID, Record: record.Record{Commit: holder.ID, Tree: tree, Finding: &record.Finding{
 		Key: id[:min(len(id), keyLength)], Severity: record.Blocker, Blocks: true, RaisedBy: review.Review.Engines,
 		Title:    "a finding of this review is missing from the notes",
 		Scenario: "Its line was deleted or damaged. git twoengines sync brings it back if a remote has it.",

@@ -54,26 +54,20 @@ func (r *Repo) Commits(ctx context.Context, revs ...string) ([]verdict.Commit, e
 type Message struct {
 	Commit string
 	Merge  bool
-	Author string // "Name <email>"
-	Date   string // the author's, in seconds
 	Text   string
 }
 
 // Messages returns the messages of the commits that revs select, children before parents.
 func (r *Repo) Messages(ctx context.Context, revs ...string) ([]Message, error) {
-	return r.messages(ctx, []string{"--topo-order"}, revs)
-}
-
-func (r *Repo) messages(ctx context.Context, options, revs []string) ([]Message, error) {
-	out, err := r.revList(ctx, "%H %P%x00%an <%ae>%x00%at%x00%B%x00", options, revs)
+	out, err := r.revList(ctx, "%H %P%x00%B%x00", []string{"--topo-order"}, revs)
 	var messages []Message
 	for _, entry := range split(out, "\x00\n") {
-		fields := strings.SplitN(entry, "\x00", 4)
-		if len(fields) < 4 {
+		fields := strings.SplitN(entry, "\x00", 2)
+		if len(fields) < 2 {
 			return nil, fmt.Errorf("cannot read the message of commit %.12s", entry)
 		}
 		ids := strings.Fields(fields[0])
-		messages = append(messages, Message{Commit: ids[0], Merge: len(ids) > 2, Author: fields[1], Date: fields[2], Text: strings.TrimSpace(fields[3])})
+		messages = append(messages, Message{Commit: ids[0], Merge: len(ids) > 2, Text: strings.TrimSpace(fields[1])})
 	}
 	return messages, err
 }

@@ -16,8 +16,10 @@ func saysNone(text string) bool {
 			"new open or and at all to report in this the change diff i that could find there are were"
 	)
 	said := false
-	for _, clause := range strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(".,;|", r) }) {
-		words := strings.FieldsFunc(clause, func(r rune) bool { return r != '/' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	endsClause := func(r rune) bool { return strings.ContainsRune(".,;|", r) }
+	endsWord := func(r rune) bool { return r != '/' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for _, clause := range strings.FieldsFunc(strings.ToLower(text), endsClause) {
+		words := strings.FieldsFunc(clause, endsWord)
 		negated := false
 		for _, word := range words {
 			if slices.Contains(strings.Fields(negations), word) {

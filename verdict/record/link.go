@@ -37,7 +37,8 @@ func KeyObject(key, commit string) string {
 	return key + strings.Repeat("0", max(len(commit)-len(key), 0))
 }
 
-// LinksOf is the name of the note that holds the links to a commit. They are kept out of the commit's own note, which people read.
+// LinksOf is the name of the note that holds the links to a commit.
+// They are kept out of the commit's own note, which people read.
 func LinksOf(commit string) string { return KeyObject(commit[:keyLength], commit) }
 
 // Places lists the objects in whose notes the record belongs.

@@ -24,6 +24,8 @@ type Entry struct {
 	Verdict record.Result   `json:"verdict"`
 	Engines []string        `json:"engines"`
 	Waivers []record.Record `json:"waivers"`
+	// Withdrawn has the ids of the findings that their engines took back after a reply.
+	Withdrawn []string `json:"withdrawn,omitempty"`
 	// NothingReviewed means that no engine was asked, because the policy excludes every changed file.
 	NothingReviewed bool `json:"nothing_reviewed"`
 
@@ -47,6 +49,9 @@ func NewEntry(commit, subject string, j verdict.Judgement) Entry {
 		return e
 	}
 	e.Waivers, e.Flaky = d.Waivers, d.Flaky()
+	for _, finding := range d.Withdrawn {
+		e.Withdrawn = append(e.Withdrawn, finding.Key)
+	}
 	switch {
 	case d.Test != nil:
 		e.Test = record.Pass
@@ -67,8 +72,8 @@ func NewEntry(commit, subject string, j verdict.Judgement) Entry {
 	switch {
 	case d.Has(verdict.OpenFindings):
 		e.Verdict = record.ChangesRequired
-	// An engine that asked for changes did not accept, unless it took them all back: a person overruled it.
-	case len(d.Reviews) > 0 && (!d.Overruled || len(d.Withdrawn) > 0 && len(d.Findings) == 0):
+	// An engine that asked for changes did not accept: a person overruled it, unless it took that back itself.
+	case len(d.Reviews) > 0 && (!d.Overruled || len(d.Findings) == 0 && !d.Reviews[0].FirstFormat()):
 		e.Verdict = record.Accept
 	case len(d.Reviews) > 0, slices.ContainsFunc(d.Waivers, func(r record.Record) bool { return r.Waiver.Of == record.WaiveReview }):
 		e.Verdict = record.Waived

@@ -49,7 +49,9 @@ func (s side) String() string {
 }
 
 func sides(waiting *record.Record, rulings []record.Record) []side {
-	verbs := map[record.Result]string{record.Upheld: "Upheld by ", record.Withdrawn: "Withdrawn by ", record.Fixed: "Called fixed by "}
+	verbs := map[record.Result]string{
+		record.Upheld: "Upheld by ", record.Withdrawn: "Withdrawn by ", record.Fixed: "Called fixed by ",
+	}
 	var all []side
 	for _, r := range rulings {
 		if r.Result != record.Fixed {

@@ -46,6 +46,9 @@ func Entry(p console.Printer, e audit.Entry) error {
 	if e.NothingReviewed {
 		column("[nothing reviewed]", 0, p.Warn)
 	}
+	if len(e.Withdrawn) > 0 {
+		column("[withdrawn: "+display.Line(strings.Join(e.Withdrawn, ", "))+"]", 0, p.Faint)
+	}
 	if len(e.Waivers) > 0 {
 		var waived []string
 		for _, waiver := range e.Waivers {

@@ -70,14 +70,16 @@ func Hear(ctx context.Context, g *gate.Gate, opts Options) (*Result, error) {
 		result.Verdict = record.ChangesRequired
 	}
 	extra := record.Round{Outcome: record.RoundHearing, Engines: engines, Took: result.Details.Took, Usage: answered.Usage}
-	if err := store(ctx, g, func(_ *gate.Entry, add verdict.Add) error { return memory.RecordExtra(add, result.Round, extra) }); err != nil {
+	if err := storeExtra(ctx, g, memory, result.Round, extra); err != nil {
 		return nil, &gate.Unrecorded{Result: *result, Err: err}
 	}
 	return result, errors.Join(askErr, g.Reload(ctx))
 }
 
 // hearings makes a request for each engine that has replies to answer. No other engine may stand in for it.
-func hearings(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options, memory verdict.Memory) ([]string, []review.Request, error) {
+func hearings(
+	ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options, memory verdict.Memory,
+) ([]string, []review.Request, error) {
 	byEngine := map[string][]verdict.Standing{}
 	var engines []string
 	for _, f := range memory.Findings {
@@ -107,8 +109,8 @@ func hearings(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options, 
 	for _, name := range engines {
 		findings := byEngine[name]
 		if !settings.IsEngine(g.Repo().Config, name) {
-			return nil, nil, hint.Errorf("only %s can answer the reply to %s, and it is not set up here", name, findings[0].Key).
-				Next("Set it up with git config twoengines.engine.%s.command, or change the code, or have a person waive the finding", name)
+			return nil, nil, hint.Errorf("only %s can answer the reply, and it is not set up here", name).
+				Next("Set git config twoengines.engine.%s.command. "+changeOrWaive, name, findings[0].Key)
 		}
 		config, err := engineConfig(g, name, opts)
 		if err != nil {
@@ -119,7 +121,8 @@ func hearings(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options, 
 			return nil, nil, err
 		}
 		request := review.Request{Reviewers: []review.Reviewer{reviewer}, Open: openKeys(findings), Hearing: true}
-		in.Patch, in.Earlier, in.MaxBytes = filesOf(whole.Patch, findings), earlierOf(findings), request.Reviewers[0].PromptBytes
+		in.Patch, in.Earlier = filesOf(whole.Patch, findings), earlierOf(findings)
+		in.MaxBytes = request.Reviewers[0].PromptBytes
 		if request.Prompts, err = prompt.Build(in); err != nil {
 			return nil, nil, err
 		}
@@ -137,17 +140,19 @@ func filesOf(diff patch.Patch, findings []verdict.Standing) patch.Patch {
 			return diff
 		}
 	}
-	return patch.Patch{Files: slices.DeleteFunc(slices.Clone(diff.Files), func(file patch.File) bool { return !named[file.Path] })}
+	files := slices.DeleteFunc(slices.Clone(diff.Files), func(file patch.File) bool { return !named[file.Path] })
+	return patch.Patch{Files: files}
 }
 
 // askEach runs the hearings side by side, and joins the answers of the engines that gave one.
-func askEach(ctx context.Context, g *gate.Gate, requests []review.Request, dir string) (all review.Result, heard []string, _ error) {
+func askEach(ctx context.Context, g *gate.Gate, requests []review.Request, dir string) (review.Result, []string, error) {
 	step := g.Console().Start("hearing", "waiting for the answer")
 	defer step.Done()
 	results, errs := make([]review.Result, len(requests)), make([]error, len(requests))
 	var group errgroup.Group
 	for i, request := range requests {
-		g.Console().Notef("hearing: %s to answer the reply to %s", request.Reviewers[0].Name, strings.Join(request.Open, ", "))
+		name, ids := request.Reviewers[0].Name, strings.Join(request.Open, ", ")
+		g.Console().Notef("hearing: %s to answer the reply to %s", name, ids)
 		request.Dir = dir
 		group.Go(func() error {
 			results[i], errs[i] = review.Run(ctx, request)
@@ -155,6 +160,8 @@ func askEach(ctx context.Context, g *gate.Gate, requests []review.Request, dir s
 		})
 	}
 	_ = group.Wait() // errs has them all
+	var all review.Result
+	var heard []string
 	for i, result := range results {
 		all.Findings, all.Usage = answer.Combine(all.Findings, result.Findings), append(all.Usage, result.Usage...)
 		if errs[i] != nil {

@@ -67,6 +67,10 @@ func store(ctx context.Context, g *gate.Gate, fill func(*gate.Entry, verdict.Add
 	return e.Store(ctx)
 }
 
+func storeExtra(ctx context.Context, g *gate.Gate, memory verdict.Memory, round verdict.Round, extra record.Round) error {
+	return store(ctx, g, func(_ *gate.Entry, add verdict.Add) error { return memory.RecordExtra(add, round, extra) })
+}
+
 func recordReview(ctx context.Context, g *gate.Gate, plan *Plan, result review.Result, took time.Duration) (Result, error) {
 	summary := plan.summarise(result, settle(g, plan.memory, result, verdict.Said{Engines: plan.engines}), took)
 	summary.Commit, summary.Base = g.Commit(), plan.base
@@ -98,9 +102,12 @@ func recordUnfinished(ctx context.Context, g *gate.Gate, plan *Plan, result revi
 	if len(raised) == 0 {
 		return nil
 	}
-	extra := record.Round{Outcome: record.RoundNoVerdict, Engines: plan.engines, Builders: plan.builders, Took: took, Usage: result.Usage}
-	if err := store(ctx, g, func(_ *gate.Entry, add verdict.Add) error { return plan.memory.RecordExtra(add, round, extra) }); err != nil {
+	extra := record.Round{
+		Outcome: record.RoundNoVerdict, Engines: plan.engines, Builders: plan.builders, Took: took, Usage: result.Usage,
+	}
+	if err := storeExtra(ctx, g, plan.memory, round, extra); err != nil {
 		return &gate.Unrecorded{Result: raised, Err: err}
 	}
-	return fmt.Errorf("kept %s raised before that; git twoengines show lists what stands", display.Count(len(raised), "blocking finding"))
+	return fmt.Errorf("kept %s raised before that; git twoengines show lists what stands",
+		display.Count(len(raised), "blocking finding"))
 }

@@ -21,7 +21,8 @@ func Reply(ctx context.Context, g *gate.Gate, id, reason string) (verdict.Standi
 			Next("Add --reason '<why the finding is wrong>'")
 	}
 	if len(reason) > maxText {
-		return verdict.Standing{}, hint.Errorf("the reason is longer than %d bytes", maxText).Next("Shorten it")
+		return verdict.Standing{}, hint.Errorf("the reason is longer than %d bytes", maxText).
+			Next("Shorten it")
 	}
 	g = asReviewed(g)
 	c, memory, err := standingOn(ctx, g)
@@ -29,18 +30,22 @@ func Reply(ctx context.Context, g *gate.Gate, id, reason string) (verdict.Standi
 		return verdict.Standing{}, err
 	}
 	if !c.Policy.Review.AllowsReplies() {
-		return verdict.Standing{}, hint.Errorf("the policy turns replies off (review.replies = false)").Next(changeOrWaive, display.ShellWord(id))
+		return verdict.Standing{}, hint.Errorf("the policy turns replies off (review.replies = false)").
+			Next(changeOrWaive, display.ShellWord(id))
 	}
 	at := slices.IndexFunc(memory.Findings, func(f verdict.Standing) bool { return f.Key == id })
 	if at < 0 {
-		return verdict.Standing{}, hint.Errorf("no blocking finding has the id %q", id).Next("git twoengines check lists them")
+		return verdict.Standing{}, hint.Errorf("no blocking finding has the id %q", id).
+			Next("git twoengines check lists them")
 	}
 	finding := memory.Findings[at]
 	switch {
 	case !finding.Open():
-		return finding, hint.Errorf("%s is already %s, so it needs no reply", id, finding.Status()).Next("git twoengines check says what is left")
+		return finding, hint.Errorf("%s is already %s, so it needs no reply", id, finding.Status()).
+			Next("git twoengines check says what is left")
 	case finding.Upheld:
-		return finding, hint.Errorf("%s was upheld after a reply, and the work has not changed since", id).Next(changeOrWaive, display.ShellWord(id))
+		return finding, hint.Errorf("%s was upheld after a reply, and the work has not changed since", id).
+			Next(changeOrWaive, display.ShellWord(id))
 	}
 	stored, err := g.Recorder().Record(ctx, finding.NewReply(c.Commit, reason)...)
 	if err != nil {
