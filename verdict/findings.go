@@ -60,6 +60,9 @@ func (t *tracker) standing() []Standing {
 			continue
 		}
 		s := t.describe(r, since)
+		if s.Title == "" {
+			s.Reply = nil // no engine can judge a reply to a finding whose text it cannot be shown
+		}
 		i, listed := at[s.Key]
 		switch {
 		case !listed:

@@ -112,7 +112,11 @@ func hearings(
 			return nil, nil, hint.Errorf("only %s can answer the reply, and it is not set up here", name).
 				Next("Set git config twoengines.engine.%s.command. "+changeOrWaive, name, findings[0].Key)
 		}
-		config, err := engineConfig(g, name, opts)
+		own := opts
+		if opts.Reviewer != "" && !slices.Contains(settings.Names(opts.Reviewer), name) {
+			own.Model = "" // it was named for another engine
+		}
+		config, err := engineConfig(g, name, own)
 		if err != nil {
 			return nil, nil, err
 		}

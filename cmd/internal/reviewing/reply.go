@@ -43,6 +43,9 @@ func Reply(ctx context.Context, g *gate.Gate, id, reason string) (verdict.Standi
 	case !finding.Open():
 		return finding, hint.Errorf("%s is already %s, so it needs no reply", id, finding.Status()).
 			Next("git twoengines check says what is left")
+	case finding.Title == "":
+		return finding, hint.Errorf("the text of %s is only in the clone that ran its review, so it cannot be heard here", id).
+			Next("Reply there. "+changeOrWaive, display.ShellWord(id))
 	case finding.Upheld:
 		return finding, hint.Errorf("%s was upheld after a reply, and the work has not changed since", id).
 			Next(changeOrWaive, display.ShellWord(id))
