@@ -63,11 +63,10 @@ type part struct {
 func details(parts ...part) string {
 	var texts []string
 	for _, p := range parts {
-		switch {
-		case p.count == 0:
-		case p.noun:
-			texts = append(texts, display.Count(p.count, p.words))
-		default:
+		if p.noun && p.count != 1 {
+			p.words += "s"
+		}
+		if p.count > 0 {
 			texts = append(texts, number(p.count)+" "+p.words)
 		}
 	}
@@ -88,7 +87,7 @@ func costPerLanding(t stats.Totals) string {
 	case t.Landings < 2:
 		return "as reported"
 	}
-	return "as reported; " + money(t.CostUSD/float64(t.Landings)) + " a landing"
+	return "as reported; " + money(t.CostUSD/float64(t.Landings)) + " per landing"
 }
 
 // table is rows of safe text, the first with the headings. Its first column is words, and the rest are numbers.
