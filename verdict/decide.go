@@ -155,9 +155,18 @@ func (d *Decision) decideReview(c *Case) {
 	if result.whyNot == nil {
 		return
 	}
-	if waiver := c.waiverOf(record.WaiveReview); waiver != nil && coverage.leadsTo(waiver.Base, c.Commit).whyNot == nil {
+	if waiver := coverage.Waiver(); waiver != nil {
 		d.Waivers = append(d.Waivers, *waiver)
 	} else if !d.Has(NoReview) {
 		d.Refuse(result.whyNot)
 	}
+}
+
+// Waiver returns the waiver that can stand in for the review of the case's commit, or nil.
+func (c *Coverage) Waiver() *record.Record {
+	waiver := c.waiverOf(record.WaiveReview)
+	if waiver == nil || c.leadsTo(waiver.Base, c.Commit).whyNot != nil {
+		return nil
+	}
+	return waiver
 }

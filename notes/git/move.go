@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/git-twoengines/runner/proc"
@@ -43,21 +44,26 @@ func (r *Repo) MoveBranch(ctx context.Context, branch, commit, old, reason strin
 	return err
 }
 
+// InRebase reports whether a rebase has stopped, or is running, in this work tree.
+func (r *Repo) InRebase() bool { return rebasedRef(r.GitDir) != "" }
+
+// rebasedRef names what a work tree is rebasing, if anything.
+func rebasedRef(gitDir string) string {
+	for _, backend := range []string{"rebase-merge", "rebase-apply"} {
+		if name, err := os.ReadFile(filepath.Join(gitDir, backend, "head-name")); err == nil {
+			return strings.TrimSpace(string(name))
+		}
+	}
+	return ""
+}
+
 func (r *Repo) isRebasing(ref string) bool {
 	worktrees, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees"))
 	gitDirs := []string{r.CommonDir}
 	for _, entry := range worktrees {
 		gitDirs = append(gitDirs, filepath.Join(r.CommonDir, "worktrees", entry.Name()))
 	}
-	for _, gitDir := range gitDirs {
-		for _, backend := range []string{"rebase-merge", "rebase-apply"} {
-			name, _ := os.ReadFile(filepath.Join(gitDir, backend, "head-name"))
-			if strings.TrimSpace(string(name)) == ref {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(gitDirs, func(gitDir string) bool { return rebasedRef(gitDir) == ref })
 }
 
 // refuseUnfinished also looks for ignored files that commit tracks, which git would overwrite.

@@ -157,6 +157,13 @@ func (l *loop) keep(ctx context.Context, g *gate.Gate, c *verdict.Case, task pro
 		if forbidden := forbiddenPaths(changed, c.Policy.Policy, g.History().Policy(c.Commit).Policy); len(forbidden) > 0 {
 			return l.discard("it changed " + strings.Join(forbidden, ", "))
 		}
+		deleted, err := l.deletedTests(ctx, c.Commit, commit)
+		if err != nil {
+			return err
+		}
+		if len(deleted) > 0 {
+			return l.discard("it deleted " + strings.Join(deleted, ", "))
+		}
 		if err := l.attribute(ctx, commit, said.Usage); err != nil {
 			return err
 		}

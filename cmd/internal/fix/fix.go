@@ -84,6 +84,8 @@ type loop struct {
 	progress *progress
 	budget   float64
 	checkout *checkout.Checkout // the fixer's; nil until it is needed
+	// heard means that a reply was answered in this call. Whoever calls after that has decided that the code is to change.
+	heard bool
 }
 
 // Fix runs the loop. With an error, the Result is filled in as far as it got.
@@ -94,6 +96,11 @@ func Fix(ctx context.Context, ui *console.Console, req Request) (Result, error) 
 		return Result{}, err
 	}
 	defer g.Close()
+	if req.Branch == "" {
+		if err := gate.RefuseUnfinished(ctx, g); err != nil {
+			return Result{}, err
+		}
+	}
 	l := &loop{Request: req, start: g}
 	l.Result = Result{Stopped: Blocked, Findings: []Finding{}, Commits: []string{}, Discarded: []string{}, Costs: []record.Usage{}}
 	if name, local := strings.CutPrefix(g.Ref(), git.BranchRef("")); local {
@@ -153,11 +160,5 @@ func (l *loop) open(ctx context.Context, commit string) (*gate.Gate, error) {
 	if commit != l.start.Commit() {
 		request.Rev = commit
 	}
-	g, err := gate.Open(ctx, l.start.Console(), request)
-	if err != nil || g.Commit() == commit {
-		return g, err
-	}
-	g.Close() // the branch has moved
-	request.Rev = commit
-	return gate.Open(ctx, l.start.Console(), request)
+	return gate.OpenAt(ctx, l.start.Console(), request, commit)
 }

@@ -10,6 +10,7 @@ import (
 	"example.com/git-twoengines/cmd/internal/pipeline"
 	"example.com/git-twoengines/cmd/internal/reviewing"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -30,7 +31,7 @@ func (l *loop) run(ctx context.Context) error {
 			continue // it was thrown away
 		}
 		if l.progress.Attempt.Commit == l.progress.Head && len(l.progress.Attempt.Replies) == 0 {
-			l.Stopped, l.progress.Attempt = NoChange, nil
+			l.Stopped, l.progress.Attempt, l.progress.Retest = NoChange, nil, true
 			return l.progress.save()
 		}
 		kept, err := l.judgeAttempt(ctx)
@@ -47,6 +48,9 @@ func (l *loop) run(ctx context.Context) error {
 // resume gets a decision on where the last call stopped, and pays for nothing that it paid for.
 func (l *loop) resume(ctx context.Context) error {
 	p := l.progress
+	if p.Retest {
+		p.Retest, p.Failures = false, nil
+	}
 	paid := len(p.Failures) > 0 || p.Attempt != nil
 	if err := l.gateHead(ctx, pipeline.Options{SkipChecks: paid, SkipTests: paid, SkipReview: paid}); err != nil {
 		return err
@@ -67,7 +71,7 @@ func (l *loop) reasonToStop() Stop {
 	switch {
 	case d.Mergeable:
 		return Accepted
-	case slices.ContainsFunc(verdict.OpenOnly(d.Findings), func(f verdict.Standing) bool { return f.Upheld }):
+	case l.heard && slices.ContainsFunc(verdict.OpenOnly(d.Findings), func(f verdict.Standing) bool { return f.Upheld }):
 		return Upheld
 	case l.budget > 0 && l.spent() >= l.budget:
 		return BudgetSpent
@@ -104,6 +108,7 @@ func (l *loop) gateRun(ctx context.Context, commit string, opts pipeline.Options
 	opts.SkipRemotes = l.Decision.Commit != "" // only the first run can find a teammate's work
 	opts.Reviewed = func(review reviewing.Result) { l.pay(review.Details.Usage...) }
 	run, err := pipeline.Run(ctx, g, opts)
+	l.heard = l.heard || run.Hearing != nil
 	if err != nil && run.Decision.Commit == "" {
 		run.Decision, _ = g.Check(ctx) // for the account; err says what went wrong
 	}
@@ -145,6 +150,9 @@ func (l *loop) judgeAttempt(ctx context.Context) (kept bool, _ error) {
 	p, attempt := l.progress, l.progress.Attempt
 	if attempt.Commit != p.Head {
 		run, err := l.gateRun(ctx, attempt.Commit, pipeline.Options{SkipReview: true})
+		if pipeline.GaveNoResult(err) && ctx.Err() == nil {
+			return false, l.discard(strings.ReplaceAll(err.Error(), "\n", "; "), hint.Steps(err)...)
+		}
 		if err != nil {
 			return false, err
 		}
@@ -169,10 +177,11 @@ func (l *loop) judgeAttempt(ctx context.Context) (kept bool, _ error) {
 	return true, l.gateHead(ctx, pipeline.Options{SkipChecks: true, SkipTests: true, SkipReview: unpaid})
 }
 
-func (l *loop) discard(why string) error {
+// discard throws the attempt away. The details are for the builder's next turn.
+func (l *loop) discard(why string, details ...string) error {
 	l.start.Console().Notef("fix: the attempt is thrown away: %s", why)
 	l.Discarded = append(l.Discarded, why)
-	l.progress.Attempt, l.progress.Discarded = nil, why
+	l.progress.Attempt, l.progress.Discarded = nil, strings.Join(append([]string{why}, details...), "\n")
 	return l.progress.save()
 }
 

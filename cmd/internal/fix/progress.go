@@ -25,6 +25,7 @@ type progress struct {
 	Failures  []pipeline.Job // on Head
 	Attempt   *attempt       // paid for, and not judged yet
 	Discarded string         // why the last attempt was thrown away
+	Retest    bool           // the builder found nothing to change, so Failures may have had a cause outside the code
 
 	// The builder's conversation, which goes on only with that engine in that folder.
 	Fixer, Dir string

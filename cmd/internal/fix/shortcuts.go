@@ -34,6 +34,36 @@ func forbiddenPaths(changed []string, policies ...policy.Policy) []string {
 	})
 }
 
+// testFiles lists the usual names of files that hold tests.
+func testFiles() policy.Patterns {
+	return policy.Patterns{"*_test.*", "test_*.py", "*.test.*", "*_spec.rb", "*.spec.*", "*Test.*", "*Tests.*", "*.bats", "**/tests/*.rs"}
+}
+
+// deletedTests names the test files that an attempt on failing code deleted, unless it added as many.
+// Counts miss that: a file that does not compile or load runs no test.
+func (l *loop) deletedTests(ctx context.Context, from, to string) ([]string, error) {
+	if len(l.progress.Failures) == 0 {
+		return nil, nil
+	}
+	changes, err := l.start.Repo().Changes(ctx, from, to)
+	holdsTests := testFiles().Matcher()
+	var deleted []string
+	added := 0
+	for _, change := range changes {
+		was, is := change.Old.IsFile() && holdsTests(change.OldPath), change.New.IsFile() && holdsTests(change.Path)
+		switch {
+		case was && !is:
+			deleted = append(deleted, change.OldPath)
+		case is && !was:
+			added++
+		}
+	}
+	if added >= len(deleted) {
+		return nil, err
+	}
+	return deleted, err
+}
+
 // fewerTests says so if the attempt ran fewer tests than the commits before it.
 func (l *loop) fewerTests(ctx context.Context, commit string) (string, error) {
 	g, err := l.open(ctx, commit)

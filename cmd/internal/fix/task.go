@@ -19,6 +19,9 @@ func newTask(c *verdict.Case, d verdict.Decision, p *progress) prompt.Fix {
 	task := prompt.Fix{Scope: display.Span(c.MergeBase(), c.Commit), Replies: c.Policy.Review.AllowsReplies()}
 	for _, finding := range verdict.OpenOnly(d.Findings) {
 		task.Findings = append(task.Findings, finding.Finding)
+		if finding.Upheld {
+			task.Problems = append(task.Problems, "The reviewer upheld "+finding.Key+" against a reply. Only a change of the code ends it.")
+		}
 	}
 	for _, job := range p.Failures {
 		task.Failures = append(task.Failures, prompt.Failure{Command: job.Run.Command, Why: job.Run.Why, Output: outputOf(job)})

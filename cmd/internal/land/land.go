@@ -103,6 +103,11 @@ func Land(ctx context.Context, ui *console.Console, req Request) (Result, error)
 		return Result{}, err
 	}
 	defer g.Close()
+	if len(req.Branches) == 0 {
+		if err := gate.RefuseUnfinished(ctx, g); err != nil {
+			return Result{}, err
+		}
+	}
 	t, err := newTicket(g, req)
 	if err != nil {
 		return Result{}, err
@@ -135,7 +140,7 @@ func followLanding(ctx context.Context, repo *git.Repo, e *entry, target string)
 	err := repo.MoveBranch(context.WithoutCancel(ctx), e.Name, e.LandedAs, e.Commit, reflogReason)
 	e.Moved = err == nil
 	if err != nil {
-		e.Notices = append(e.Notices, fmt.Sprintf("%s stays where it is, because %v; to catch up there: git rebase %s",
+		e.Notices = append(e.Notices, fmt.Sprintf("%s stays where it is, because %v; to catch up there: git rebase --autostash %s",
 			e.Name, err, record.Short(e.LandedAs)))
 	}
 }

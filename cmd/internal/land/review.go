@@ -40,12 +40,11 @@ func reviewEach(ctx context.Context, g *gate.Gate, t *ticket) error {
 }
 
 func reviewOne(ctx context.Context, g *gate.Gate, r route, e *entry) error {
-	g, err := r.open(ctx, g, e.Name)
+	g, err := gate.OpenAt(ctx, g.Console(), r.request(g, e.Name), e.Commit)
 	if err != nil {
 		return err
 	}
 	defer g.Close()
-	e.Commit = g.Commit()
 	run, err := pipeline.Run(ctx, g, pipeline.Options{Review: r.Review, SkipChecks: true, SkipTests: true, SkipRemotes: true})
 	if err != nil {
 		return err
@@ -62,10 +61,19 @@ func reviewOne(ctx context.Context, g *gate.Gate, r route, e *entry) error {
 		e.Builders = append(e.Builders, review.Review.Builders...)
 	}
 	e.Builders = slices.DeleteFunc(e.Builders, func(name string) bool { return name == record.UnknownBuilder })
-	e.Waivers = slices.DeleteFunc(slices.Clone(d.Waivers), func(w record.Record) bool {
-		return w.Waiver.Of != record.WaivePolicy && w.Waiver.Of != record.WaiveReview
-	})
-	return nil
+	if e.done() {
+		return nil
+	}
+	c, err := g.Case()
+	if err != nil {
+		return err
+	}
+	e.Waivers = slices.DeleteFunc(slices.Clone(d.Waivers), func(w record.Record) bool { return w.Waiver.Of != record.WaivePolicy })
+	// The decision leaves this one out if there is an ACCEPT too, which the rebased form will lack.
+	if waiver := c.Coverage().Waiver(); waiver != nil {
+		e.Waivers = append(e.Waivers, *waiver)
+	}
+	return g.History().Err()
 }
 
 // mayJoin reports whether the branch lacks no more than tests and checks. A run
@@ -79,11 +87,11 @@ func mayJoin(d verdict.Decision) bool {
 }
 
 // restateWaivers gives the rebased form of a branch the waivers of its policy or
-// review. That of the policy holds only for the file that the person saw.
-func restateWaivers(ctx context.Context, g *gate.Gate, e *entry) error {
-	c, err := g.Case()
-	if err != nil || g.Commit() == e.Commit {
-		return err
+// review. That of the policy holds only for the file that the person saw, and that
+// of the review only from base on, since what lies below it may not have landed.
+func restateWaivers(ctx context.Context, g *gate.Gate, base string, e *entry) error {
+	if g.Commit() == e.Commit {
+		return nil
 	}
 	var records []record.Record
 	for _, earlier := range e.Waivers {
@@ -92,7 +100,7 @@ func restateWaivers(ctx context.Context, g *gate.Gate, e *entry) error {
 		g.Recorder().After(earlier.Commit) // the work is the same, so the reason may go with it
 		restated := record.Record{Kind: record.KindWaiver, Result: record.Waived, Waiver: &waiver, WordsFrom: earlier.WordsFrom}
 		if waiver.Of == record.WaiveReview {
-			restated.Base = c.MergeBase()
+			restated.Base = base
 		} else if slices.Contains(g.History().Changed(e.Commit, g.Commit()), policy.FileName) {
 			continue
 		}
@@ -101,6 +109,6 @@ func restateWaivers(ctx context.Context, g *gate.Gate, e *entry) error {
 	if err := g.History().Err(); err != nil || len(records) == 0 {
 		return err
 	}
-	_, err = g.Recorder().Record(ctx, records...)
+	_, err := g.Recorder().Record(ctx, records...)
 	return err
 }

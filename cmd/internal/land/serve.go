@@ -142,7 +142,7 @@ func (b *batch) run(ctx context.Context, s stack, opts pipeline.Options) outcome
 	if g.Target().Tip() != b.tip {
 		return outcome{err: errTargetMoved}
 	}
-	if err := restateWaivers(ctx, g, s[0].entry); err != nil {
+	if err := restateWaivers(ctx, g, b.base, s[0].entry); err != nil {
 		return outcome{err: err}
 	}
 	opts.Test, opts.Review, opts.SkipRemotes = b.Test, b.Review, true

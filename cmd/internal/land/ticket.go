@@ -75,5 +75,9 @@ func newTicket(g *gate.Gate, req Request) (*ticket, error) {
 
 // open pins a commit for the route's target, and leaves the user's work tree out.
 func (r route) open(ctx context.Context, g *gate.Gate, rev string) (*gate.Gate, error) {
-	return gate.Open(ctx, g.Console(), gate.Request{Dir: g.Request().Dir, Rev: rev, Into: r.Into, Isolated: true})
+	return gate.Open(ctx, g.Console(), r.request(g, rev))
+}
+
+func (r route) request(g *gate.Gate, rev string) gate.Request {
+	return gate.Request{Dir: g.Request().Dir, Rev: rev, Into: r.Into, Isolated: true}
 }

@@ -60,7 +60,7 @@ func dropMissing(ctx context.Context, g *gate.Gate, jobs []Job) ([]Job, error) {
 		err := hint.Errorf("%s could not run: the program %q was not found", which, job.missing).
 			Next("Install it, or correct the command. For a private checkout, test.setup in %s installs what git ignores\n"+
 				"full log: %s", policy.FileName, job.Log)
-		errs = append(errs, withCorrection(g, which, err))
+		errs = append(errs, commandError{withCorrection(g, which, err)})
 		return true
 	})
 	return jobs, errors.Join(errs...)

@@ -110,8 +110,8 @@ func (s site) runHelper(ctx context.Context, name, command string, timeout polic
 	helper := record.Record{Kind: record.KindCheck, Run: &record.Run{Name: name, Command: command}}
 	result, err := s.execute(ctx, helper, command, timeout, readBy(io.Discard))
 	if err == nil && !result.Passed() {
-		err = hint.Errorf("%s failed (%s): %s", name, cmp.Or(result.Run.Why, fmt.Sprintf("exit %d", result.Run.Exit)), command).
-			Next("%s\nfull log: %s", result.Tail, result.Log)
+		why := cmp.Or(result.Run.Why, fmt.Sprintf("exit %d", result.Run.Exit))
+		err = commandError{hint.Errorf("%s failed (%s): %s", name, why, command).Next("%s\nfull log: %s", result.Tail, result.Log)}
 	}
 	return err
 }

@@ -16,8 +16,10 @@ func Fix(p console.Printer, r fix.Result) {
 		Job(p, job)
 		Tail(p, job)
 	}
-	Decision(p, r.Decision)
-	p.Printf("")
+	if r.Land == nil { // else the landing says where the work stands
+		Decision(p, r.Decision)
+		p.Printf("")
+	}
 	p.Printf("%s", stopped(p, r))
 	for _, f := range r.Findings {
 		p.Printf("  %-9s %s %s", f.Status, display.Line(f.Key), findingTitle(f.Finding))
@@ -43,7 +45,7 @@ func stopped(p console.Printer, r fix.Result) string {
 		fix.RoundsUsed:  "the rounds are used up; git twoengines fix goes on from here",
 		fix.NoChange:    "the builder changed nothing",
 		fix.NoProgress:  "the last round mended nothing",
-		fix.Upheld:      "the reviewer upheld a finding against the builder's reply, so a person must decide",
+		fix.Upheld:      "the reviewer upheld a finding, so a person must decide: waive it, or have the code changed with git twoengines fix",
 		fix.BudgetSpent: "the budget is spent; git twoengines fix goes on from here",
 		fix.Blocked:     "see above for what is in the way",
 	}

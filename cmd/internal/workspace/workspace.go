@@ -84,8 +84,8 @@ func (w *Workspace) RefuseUnseenEdits(ctx context.Context) error {
 	}
 }
 
-// errVoid marks a run whose files were not the commit's throughout.
-var errVoid = errors.New("the run is void and nothing is recorded")
+// ErrVoid marks a run whose files were not the commit's throughout.
+var ErrVoid = errors.New("the run is void and nothing is recorded")
 
 // Verify refuses if the folder was anything but the commit since it was opened.
 func (w *Workspace) Verify(ctx context.Context) error {
@@ -107,20 +107,20 @@ func (w *Workspace) Verify(ctx context.Context) error {
 	now := <-heads
 	switch err := errors.Join(now.err, inspectErr); {
 	case err != nil:
-		return fmt.Errorf("%w: the files cannot be checked afterwards: %w", errVoid, err)
+		return fmt.Errorf("%w: the files cannot be checked afterwards: %w", ErrVoid, err)
 	case now.head != w.commit:
-		return hint.Errorf("%w: HEAD moved from %s to %s meanwhile", errVoid, record.Short(w.commit), record.Short(now.head)).
+		return hint.Errorf("%w: HEAD moved from %s to %s meanwhile", ErrVoid, record.Short(w.commit), record.Short(now.head)).
 			Next("Run it again; with --isolated you can keep working while it runs")
 	case len(after.Dirt) > 0:
 		next := "If the command writes them, list them in .gitignore and commit that"
 		if !w.Private {
 			next += "\nIf you changed them yourself, use --isolated to keep working while it runs"
 		}
-		return hint.Errorf("%w: files changed during it (%s)", errVoid, DescribeDirt(after.Dirt)).
+		return hint.Errorf("%w: files changed during it (%s)", ErrVoid, DescribeDirt(after.Dirt)).
 			Next("%s", next)
 	case len(undone) > 0:
 		return hint.Errorf("%w: files changed during it, though they match the commit again (%s)",
-			errVoid, DescribeDirt(undone)).
+			ErrVoid, DescribeDirt(undone)).
 			Next("Run it with --isolated, where neither your edits nor a command that rewrites them get in the way")
 	}
 	return nil
