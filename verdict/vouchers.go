@@ -15,7 +15,7 @@ type voucher struct {
 func newVouchers() *vouchers { return &vouchers{byCommit: map[string]*voucher{}} }
 
 func (v *vouchers) of(commit string) *Decision {
-	if found := v.byCommit[commit]; found != nil {
+	if found, ok := v.byCommit[commit]; ok {
 		return found.decision
 	}
 	return nil
@@ -39,7 +39,7 @@ func (v *vouchers) add(d *Decision) {
 
 // pass forgets a commit that has been judged.
 func (v *vouchers) pass(commit string) {
-	if found := v.byCommit[commit]; found != nil {
+	if found, ok := v.byCommit[commit]; ok {
 		found.left--
 		delete(v.byCommit, commit)
 	}

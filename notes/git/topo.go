@@ -122,7 +122,8 @@ func childrenFirst(commits []Listed) []Listed {
 		stack, sorted = stack[:len(stack)-1], append(sorted, commit)
 		for _, id := range commit.Parents {
 			children[id]--
-			if parent, ok := byID[id]; ok && children[id] == 0 {
+			parent, inStretch := byID[id]
+			if inStretch && children[id] == 0 {
 				stack = append(stack, parent)
 			}
 		}
