@@ -77,23 +77,6 @@ func (in Inspection) Tracked() iter.Seq[string] {
 	}
 }
 
-// Ignored lists what an ignore pattern matches in the work tree. A folder ends with a slash and is not opened.
-func (r *Repo) Ignored(ctx context.Context) ([]string, error) {
-	out, err := r.run(ctx, call{
-		args: []string{
-			"status", "--porcelain", "-z", "--ignored=matching", "--untracked-files=all", "--ignore-submodules=all",
-		},
-		config: []string{"core.fsmonitor=false"}, env: []string{"GIT_OPTIONAL_LOCKS=0"}, mode: proc.Brief,
-	})
-	var ignored []string
-	for _, entry := range split(out, "\x00") {
-		if name, ok := strings.CutPrefix(entry, "!! "); ok {
-			ignored = append(ignored, name)
-		}
-	}
-	return ignored, err
-}
-
 // CodeMentions reports whether a file of the commit has one of the words, prose and git's own files aside.
 func (r *Repo) CodeMentions(ctx context.Context, commit string, words ...string) (bool, error) {
 	_, err := r.grepCode(ctx, commit, []string{"--quiet"}, words)

@@ -38,6 +38,8 @@ type Inspection struct {
 	Dirt []Dirt
 	// Lock is a lock file that would keep git from clearing the dirt away, if there is one.
 	Lock string
+	// Ignored lists what an ignore pattern matches, outside submodules. A folder ends with a slash and is not opened.
+	Ignored []string
 
 	began   time.Time
 	indexes []index
@@ -75,6 +77,7 @@ func (s site) scan(ctx context.Context, overrides []string) scanResult {
 	status := call{
 		args: []string{
 			"status", "--porcelain", "-z", "--untracked-files=all", "--ignore-submodules=dirty", "--no-renames", "--no-branch",
+			"--ignored=matching",
 		},
 		config: config, mode: proc.Brief,
 	}
@@ -121,10 +124,13 @@ func (in *Inspection) add(ctx context.Context, root, prefix string, result scanR
 		in.Dirt = append(in.Dirt, Dirt{Kind: kind, Path: path.Join(prefix, name)})
 	}
 	for _, entry := range split(result.status, "\x00") {
-		if entry[0] == '?' {
+		switch {
+		case entry[0] == '?':
 			note(Untracked, entry[3:])
-		} else {
+		case entry[0] != '!':
 			note(Modified, entry[3:])
+		case prefix == "":
+			in.Ignored = append(in.Ignored, entry[3:])
 		}
 	}
 	in.indexes = append(in.indexes, index{site: result.site, root: root, prefix: prefix, listing: result.listing})

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -66,6 +67,22 @@ func TestOddReports(t *testing.T) {
 	}
 	if _, err := junit.Read(strings.NewReader("<checkstyle><error/></checkstyle>")); !errors.Is(err, junit.ErrNotJUnit) {
 		t.Errorf("another kind of report gave %v", err)
+	}
+}
+
+func TestAReportInAnOldFolderIsFound(t *testing.T) {
+	watch := junit.Watch{Dir: t.TempDir()}
+	module := filepath.Join(watch.Dir, "web")
+	old := time.Now().Add(-time.Hour)
+	if err := errors.Join(os.Mkdir(module, 0o700), os.Chtimes(module, old, old), os.Chtimes(watch.Dir, old, old)); err != nil {
+		t.Fatal(err)
+	}
+	watch.Start(true)
+	if err := os.WriteFile(filepath.Join(module, "junit.xml"), load(t, "pytest"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got := watch.Reports(false); len(got) != 1 || got[0].Ran != 3 {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -1,11 +1,13 @@
 package junit
 
 import (
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // These runners write reports unasked, each to a place of its own.
@@ -49,8 +51,7 @@ const moduleDepth = 3
 
 // findUsual visits the reports in the usual places of the module at folder, and of those below it.
 func (w *Watch) findUsual(folder string, depth int, visit func(file, runner string)) {
-	entries, _ := os.ReadDir(filepath.Join(w.Dir, folder)) // what cannot be listed holds no report of ours
-	for _, entry := range entries {
+	for _, entry := range w.list(folder) {
 		name := entry.Name()
 		places := placesIn(name)
 		for _, place := range places {
@@ -63,6 +64,43 @@ func (w *Watch) findUsual(folder string, depth int, visit func(file, runner stri
 			w.findUsual(path.Join(folder, name), depth+1, visit)
 		}
 	}
+}
+
+// listing is the entries of a folder that may lead to a report, and the time at which the folder last changed.
+type listing struct {
+	entries []fs.DirEntry
+	changed time.Time
+}
+
+// list reads a folder, unless it has not changed since it was last read.
+func (w *Watch) list(folder string) []fs.DirEntry {
+	// Times are coarse. A folder that has just changed may change again and keep its time.
+	const settled = 2 * time.Second
+	name := filepath.Join(w.Dir, folder)
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil // what cannot be listed holds no report of ours
+	}
+	if known, ok := w.listings[folder]; ok && known.changed.Equal(info.ModTime()) {
+		return known.entries
+	}
+	isSettled := time.Since(info.ModTime()) > settled
+	dir, err := os.Open(name)
+	if err != nil {
+		return nil
+	}
+	defer dir.Close()
+	all, _ := dir.ReadDir(-1) // unlike os.ReadDir, it does not sort
+	var entries []fs.DirEntry
+	for _, entry := range all {
+		if entry.IsDir() || isUsualName(entry.Name()) || placesIn(entry.Name()) != nil {
+			entries = append(entries, entry)
+		}
+	}
+	if isSettled {
+		w.listings[folder] = listing{entries, info.ModTime()}
+	}
+	return entries
 }
 
 func mayHoldModules(folder string) bool {

@@ -22,7 +22,8 @@ type Watch struct {
 	// Owns, if set, says which of the usual places are this run's, when others run beside it.
 	Owns func(path string) bool
 
-	before map[string]file
+	before   map[string]file
+	listings map[string]listing // by folder
 }
 
 // file is the state of a report. It is compared with its earlier state and never
@@ -48,6 +49,7 @@ type Report struct {
 // line to each of Gradle's old reports: Gradle has no setting to run a test task
 // that it thinks is up to date, but does run one whose output has changed.
 func (w *Watch) Start(fresh bool) {
+	w.listings = map[string]listing{}
 	w.before = w.find()
 	for name := range w.before {
 		if !fresh || path.Ext(name) != ".xml" || !w.isGradles(name) {

@@ -45,7 +45,7 @@ func (e Extras) Differences() []string {
 
 // Extras compares the user's work tree with a clone.
 func (w *Workspace) Extras(ctx context.Context, change Change) (Extras, error) {
-	extras := Extras{root: w.Dir}
+	extras := Extras{root: w.Dir, ignored: w.before.Ignored}
 	links, err := w.before.Gitlinks(ctx)
 	if err != nil {
 		return extras, err
@@ -66,9 +66,6 @@ func (w *Workspace) Extras(ctx context.Context, change Change) (Extras, error) {
 		}
 	}
 	if extras.Filtered, err = w.before.FilteredEdits(ctx, w.repo.Config); err != nil {
-		return extras, err
-	}
-	if extras.ignored, err = w.repo.Ignored(ctx); err != nil {
 		return extras, err
 	}
 	tree := ignored.Tree{Files: os.DirFS(w.Dir), Ignored: extras.ignored, Tracked: w.before.Tracked()}
