@@ -20,6 +20,7 @@ type gitHookCmd struct {
 	ReferenceTransaction referenceTransactionCmd `cmd:"" help:"Take in the evidence that was fetched, or complete what was pushed."`
 	AfterPush            afterPushCmd            `cmd:"" help:"Wait for a push, then send the rest of its evidence."`
 	PreReceive           preReceiveCmd           `cmd:"" help:"Judge a push to a server."`
+	PostCheckout         postCheckoutCmd         `cmd:"" help:"Give a new work tree the files that run our hooks."`
 	Restore              restoreCmd              `cmd:"" help:"Put back a hook that a hook manager has replaced."`
 }
 

@@ -21,3 +21,15 @@ func (c *restoreCmd) Run(ctx context.Context, ui *console.Console) error {
 	setup.RestoreFromHook(ctx, ui, repo, c.Caller)
 	return nil
 }
+
+type postCheckoutCmd struct{}
+
+func (postCheckoutCmd) Run(ctx context.Context, ui *console.Console) error {
+	repo, err := git.Open(ctx, "", git.Options{})
+	if err != nil {
+		return err
+	}
+	defer repo.Close()
+	setup.Restore(ctx, ui, repo)
+	return nil
+}

@@ -56,6 +56,10 @@ func (p *Plan) addHook(ctx context.Context, hook Hook) error {
 		p.notef("The %s hook needs a step that init cannot take: %s", hook.Name, place.manualStep(p.repo))
 	}
 	p.outcomes[hook.Name] = result
+	// These managers reach us through a file in the work tree, which a new work tree must be given.
+	if m := place.manager; hook.Name == prePushName && m != nil && m.name != preCommit && !p.canFallBack(ctx, hook) {
+		return p.addHook(ctx, Hook{Name: postCheckoutName, Script: postCheckout})
+	}
 	return nil
 }
 
@@ -88,7 +92,7 @@ func (p *Plan) addToFiles(ctx context.Context, place hookPlace) (outcome, error)
 
 // addAheadOfHusky puts a hook that husky does not write in the folder that it will switch to.
 func (p *Plan) addAheadOfHusky(ctx context.Context, hook Hook) error {
-	if hook.Name == prePushName || !awaitsHusky(p.repo) {
+	if hook.isHuskys() || !awaitsHusky(p.repo) {
 		return nil
 	}
 	file, err := readHook(filepath.Join(p.repo.Root, huskyDir, "_", hook.Name), asProgram)

@@ -12,7 +12,10 @@ type Hook struct {
 	Script string
 }
 
-const prePushName = "pre-push"
+const (
+	prePushName      = "pre-push"
+	postCheckoutName = "post-checkout"
+)
 
 var (
 	// idle tells, with shell builtins alone, that no ref is pushed and no evidence is due. For that it
@@ -28,9 +31,14 @@ var (
 	referenceTransaction string
 	//go:embed hooks/restore.sh
 	restore string
+	//go:embed hooks/post-checkout.sh
+	postCheckout string
 )
 
 func prePushHook() Hook { return Hook{Name: prePushName, Script: idle + prePush} }
+
+// isHuskys reports whether husky writes a hook of this name.
+func (h Hook) isHuskys() bool { return h.Name == prePushName || h.Name == postCheckoutName }
 
 // sharingHooks send evidence with a push, and take in what a fetch brings.
 func sharingHooks() []Hook {
