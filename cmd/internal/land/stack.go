@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"example.com/git-twoengines/notes/checkout"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/state"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/record"
 )
 
 // layer is a branch as it stands in a stack.
@@ -37,7 +39,16 @@ type stacker struct {
 }
 
 // rebased remembers a rebase. Doing it again would give a new commit, whose evidence would be paid for again.
-type rebased struct{ Onto, From, Commit string }
+type rebased struct{ Onto, From, Committer, Commit string }
+
+// committer sums up the settings that a remote may refuse a commit for. Once they change, a rebase is done again.
+func (k *stacker) committer() string {
+	var values []string
+	for _, key := range []string{"user.name", "user.email", "user.signingkey", "commit.gpgsign", "gpg.format"} {
+		values = append(values, k.repo.Config.Get(key))
+	}
+	return string(record.DigestOf(strings.Join(values, "\n")))
+}
 
 const keptRebases = 200
 
@@ -91,7 +102,7 @@ func (k *stacker) put(ctx context.Context, onto string, e *entry) (string, error
 		return e.Commit, err
 	}
 	for _, r := range slices.Backward(k.earlier) {
-		if r.Onto != onto || r.From != e.Commit {
+		if r.Onto != onto || r.From != e.Commit || r.Committer != k.committer() {
 			continue
 		}
 		if commit, err := k.repo.ResolveCommit(r.Commit); commit != "" || err != nil { // gc may have taken it
@@ -109,7 +120,7 @@ func (k *stacker) put(ctx context.Context, onto string, e *entry) (string, error
 		err = k.checkout.CopyToRepository(ctx, commit)
 	}
 	if err == nil {
-		k.earlier = append(k.earlier, rebased{Onto: onto, From: e.Commit, Commit: commit})
+		k.earlier = append(k.earlier, rebased{Onto: onto, From: e.Commit, Committer: k.committer(), Commit: commit})
 	}
 	return commit, err
 }
