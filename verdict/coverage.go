@@ -107,11 +107,13 @@ func (c *Coverage) judge(commit string) accepted {
 		}
 	}
 	for _, base := range slices.Sorted(maps.Keys(byBase)) {
-		if whyNot = c.lacksEngine(byBase[base]); whyNot != nil {
+		whyNot = c.lacksEngine(byBase[base])
+		if whyNot != nil {
 			continue
 		}
 		before := c.leadsTo(base, commit)
-		if whyNot = before.whyNot; whyNot == nil {
+		whyNot = before.whyNot
+		if whyNot == nil {
 			return accepted{commit: commit, reviews: byBase[base], before: &before}
 		}
 	}

@@ -25,7 +25,7 @@ func (c *Case) unreadable() []record.Unreadable {
 	var lines []record.Unreadable
 	for _, holder := range notable(c) {
 		for _, line := range slices.Concat(c.notes[holder.ID].Unreadable, c.notes[holder.Tree].Unreadable) {
-			if line.Lasting() || holder.ID == c.Commit && (!c.redone(record.KindTest, line) || !c.redone(record.KindReview, line)) {
+			if line.Lasting() || holder.ID == c.Commit && (!redone(c, record.KindTest, line) || !redone(c, record.KindReview, line)) {
 				lines = append(lines, line)
 			}
 		}
@@ -33,7 +33,7 @@ func (c *Case) unreadable() []record.Unreadable {
 	return lines
 }
 
-func (c *Case) redone(kind record.Kind, line record.Unreadable) bool {
+func redone(c *Case, kind record.Kind, line record.Unreadable) bool {
 	return slices.ContainsFunc(c.records(c.Commit, kind), func(r record.Record) bool {
 		return slices.Contains(r.Replaces, line.ID) && c.trusted(r)
 	})

@@ -105,7 +105,7 @@ func (c *Case) decide() Decision {
 		return d
 	}
 	d.Refuse(c.PolicyProblem())
-	d.Refuse(c.unreadableProblem())
+	d.Refuse(unreadableProblem(c))
 	if waiver := c.waiverOf(record.WaivePolicy); waiver != nil {
 		d.Waivers = append(d.Waivers, *waiver)
 	}
@@ -120,7 +120,7 @@ func (c *Case) decide() Decision {
 	d.decideFindings(c)
 	d.decideReview(c)
 	if d.Has(NoTests, NoCheck, NoReview) {
-		d.Notices = append(d.Notices, c.signersNotices()...)
+		d.Notices = append(d.Notices, signersNotices(c)...)
 	}
 
 	if c.Tip == "" && !c.past && (c.Unpublished || c.Local != "") {
@@ -132,7 +132,7 @@ func (c *Case) decide() Decision {
 	return d
 }
 
-func (c *Case) unreadableProblem() *Problem {
+func unreadableProblem(c *Case) *Problem {
 	lines := c.unreadable()
 	switch {
 	case slices.ContainsFunc(lines, func(line record.Unreadable) bool { return line.Newer }):

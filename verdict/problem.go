@@ -84,5 +84,5 @@ func (c *Case) PolicyProblem() *Problem {
 		return c.problem(BadPolicy, advice.UseOwnPolicy,
 			"on %s, %v", c.Target, c.Policy.Err)
 	}
-	return c.signersProblem()
+	return signersProblem(c)
 }

@@ -63,7 +63,8 @@ func newKey(f record.Finding, taken map[string]bool) string {
 // Anchor identifies a line of a file by its text, or returns "" if there is none.
 func Anchor(file []byte, line int) string {
 	for text := range strings.Lines(string(file)) {
-		if line--; line == 0 && strings.TrimSpace(text) != "" {
+		line--
+		if line == 0 && strings.TrimSpace(text) != "" {
 			return shortDigest(strings.TrimSpace(text))
 		}
 	}

@@ -24,11 +24,11 @@ func (c *Case) trusted(r record.Record) bool {
 func (c *Case) SignersFrom() []string {
 	if c.signersFrom == nil {
 		c.signersFrom = []string{}
-		if c.asksForSignatures(c.Tip) {
+		if asksForSignatures(c, c.Tip) {
 			c.signersFrom = append(c.signersFrom, c.Tip)
 		}
 		for _, commit := range notable(c) {
-			if commit.ID != c.Commit && c.changesSigners(commit) {
+			if commit.ID != c.Commit && changesSigners(c, commit) {
 				c.signersFrom = append(c.signersFrom, commit.ID)
 			}
 		}
@@ -36,12 +36,12 @@ func (c *Case) SignersFrom() []string {
 	return c.signersFrom
 }
 
-func (c *Case) asksForSignatures(commit string) bool {
+func asksForSignatures(c *Case, commit string) bool {
 	return c.history.Policy(commit).Signing.Signers != ""
 }
 
 // changesSigners passes over a broken policy or a file without keys, which can never land.
-func (c *Case) changesSigners(commit Commit) bool {
+func changesSigners(c *Case, commit Commit) bool {
 	signers := c.history.Signers(commit.ID)
 	return listsKeys(signers) && c.history.Policy(commit.ID).Err == nil && !c.Cut &&
 		!slices.ContainsFunc(commit.Parents, func(parent string) bool { return c.history.Signers(parent) == signers })
@@ -57,8 +57,8 @@ func listsKeys(signers string) bool {
 }
 
 // signersProblem stops a commit after which nobody could sign, not even a waiver.
-func (c *Case) signersProblem() *Problem {
-	if !c.asksForSignatures(c.Commit) || listsKeys(c.history.Signers(c.Commit)) {
+func signersProblem(c *Case) *Problem {
+	if !asksForSignatures(c, c.Commit) || listsKeys(c.history.Signers(c.Commit)) {
 		return nil
 	}
 	return c.problem(BadPolicy, advice.ListSigners,
@@ -67,7 +67,7 @@ func (c *Case) signersProblem() *Problem {
 }
 
 // signersNotices explains a no that a change of signers on the way may be behind.
-func (c *Case) signersNotices() []string {
+func signersNotices(c *Case) []string {
 	for _, commit := range slices.Backward(c.SignersFrom()) {
 		if commit != c.Tip {
 			return []string{fmt.Sprintf("%s changes the signers, so evidence on later commits needs a key that is listed "+

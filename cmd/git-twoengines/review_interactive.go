@@ -63,7 +63,8 @@ func (c *reviewCmd) interview(ctx context.Context, ui *console.Console, g *gate.
 	jobs, err := pipeline.RunUnrecorded(ctx, g, opts)
 	for _, job := range jobs {
 		report.Job(ui.Err, job)
-		if report.Tail(ui.Err, job); err == nil && !job.Passed() {
+		report.Tail(ui.Err, job)
+		if err == nil && !job.Passed() {
 			err = exitMustChange
 		}
 	}
@@ -77,7 +78,8 @@ func (c *reviewCmd) interview(ctx context.Context, ui *console.Console, g *gate.
 func askScope(ctx context.Context, ui *console.Console) (*reviewing.Scope, error) {
 	for {
 		answer, err := ui.Ask(ctx, "Review the branch, or get advice on the worktree or all files? [branch]", "branch")
-		switch answer = strings.ToLower(answer); {
+		answer = strings.ToLower(answer)
+		switch {
 		case err != nil || strings.HasPrefix("branch", answer):
 			return nil, err
 		case strings.HasPrefix("worktree", answer):

@@ -112,7 +112,8 @@ func (r *Repo) ConfigPath(ctx context.Context, key string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if path = strings.TrimSuffix(out, "\x00"); filepath.IsAbs(path) {
+	path = strings.TrimSuffix(out, "\x00")
+	if filepath.IsAbs(path) {
 		return path, nil
 	}
 	return filepath.Join(cmp.Or(r.Root, r.GitDir), path), nil

@@ -91,7 +91,8 @@ func (o *objectReader) ask(verb string, names []string) ([]Object, error) {
 		objects[i], err = o.reply(names[i], verb == "contents")
 	}
 	if err != nil {
-		if o.broken = o.wait(); errors.Is(err, os.ErrDeadlineExceeded) {
+		o.broken = o.wait()
+		if errors.Is(err, os.ErrDeadlineExceeded) {
 			o.broken = errStalled
 		}
 		return nil, o.broken

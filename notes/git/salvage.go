@@ -141,7 +141,8 @@ func (r *Repo) ReplaceRef(ctx context.Context, ref Ref, id string) error {
 		}
 		// A packed value may show now.
 		refs, err := r.RefsEvenBroken(ctx, ref.Name)
-		if ref.ID = FindRef(refs, ref.Name).ID; err != nil {
+		ref.ID = FindRef(refs, ref.Name).ID
+		if err != nil {
 			return err
 		}
 	}

@@ -32,7 +32,7 @@ func (h *History) between(tip, commit string) (commits []verdict.Commit, cut boo
 	if commits, ok := h.graph.between(tip, commit); ok {
 		return commits, false, nil
 	}
-	if commits, ok := h.straightLine(tip, commit); ok {
+	if commits, ok := straightLine(h, tip, commit); ok {
 		return commits, false, nil
 	}
 	if commits, err = h.repo.Commits(h.ctx, git.Between(commit, tip)...); err != nil {
@@ -47,7 +47,7 @@ func (h *History) between(tip, commit string) (commits []verdict.Commit, cut boo
 }
 
 // straightLine follows single parents from commit down to tip, the usual shape of a branch.
-func (h *History) straightLine(tip, commit string) (commits []verdict.Commit, ok bool) {
+func straightLine(h *History, tip, commit string) (commits []verdict.Commit, ok bool) {
 	for id := commit; id != tip; {
 		if h.repo.Shallow || len(commits) == shortBranch {
 			return nil, false
@@ -95,7 +95,7 @@ func (h *History) IsAncestor(ancestor, descendant string) bool {
 		if err != nil || found[0].Kind != "commit" || found[1].Kind != "commit" {
 			return false, err
 		}
-		if _, ok := h.straightLine(ancestor, descendant); ok {
+		if _, ok := straightLine(h, ancestor, descendant); ok {
 			return true, nil
 		}
 		return h.repo.IsAncestor(h.ctx, ancestor, descendant)

@@ -86,7 +86,8 @@ func (p *parsedPolicies) parse(commit string, top git.Tree) (r rules, err error)
 	if !found {
 		return r, err
 	}
-	if r.policy = p.byText[text]; r.policy == nil {
+	r.policy = p.byText[text]
+	if r.policy == nil {
 		file := policy.Parse([]byte(text))
 		r.policy, p.byText[text] = &file, &file
 	}

@@ -17,6 +17,7 @@ import (
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/history"
+	"example.com/git-twoengines/notes/state"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/record"
 )
@@ -85,7 +86,7 @@ func TestAnyOrderOfSyncsGivesTheSameDecision(t *testing.T) {
 		var shown []string
 		for _, name := range clones {
 			in(t, filepath.Join(dir, name), func(repo *git.Repo) {
-				local, err := notes.At(repo, runGit(t, ".", "", "for-each-ref", "--format=%(objectname)", notes.Ref)).Read(question.Commit)
+				local, err := notes.At(repo, runGit(t, repo.CommonDir, "", "for-each-ref", "--format=%(objectname)", notes.Ref)).Read(question.Commit)
 				must(t, err)
 				if got := len(local[question.Commit].Records); got != written {
 					t.Fatalf("%s has %d of %d records", name, got, written)
@@ -157,7 +158,7 @@ func TestADamagedMarkCostsOnlyTime(t *testing.T) {
 		gone := strings.Repeat("1", repo.IDLength())
 		for i, text := range []string{"", "{", `{"local":"` + gone + `"}`} {
 			store(t, repo, run(commits[0], record.Pass, strconv.Itoa(i)))
-			marks, _ := filepath.Glob(".git/twoengines/sync/*")
+			marks, _ := filepath.Glob(state.Path(repo.CommonDir, "sync", "*"))
 			for _, path := range marks {
 				must(t, os.WriteFile(path, []byte(text), 0o600))
 			}

@@ -47,7 +47,8 @@ func (f findings) rebuild(ctx context.Context, repo *git.Repo, opts Options, res
 		if err := replace(ctx, repo, c.Ref, request, addition); err != nil {
 			return fmt.Errorf("rebuild %s: %w", c.Name, err)
 		}
-		if result.Rebuilt = append(result.Rebuilt, c.Name); len(salvaged[i]) == 0 {
+		result.Rebuilt = append(result.Rebuilt, c.Name)
+		if len(salvaged[i]) == 0 {
 			result.Emptied = append(result.Emptied, c.Name)
 		}
 	}

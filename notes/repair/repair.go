@@ -142,7 +142,8 @@ func refetch(ctx context.Context, repo *git.Repo) (map[string]string, error) {
 			return nil, hint.Errorf("%s may have what is damaged, and cannot be reached: %w", name, err).
 				Next("Try again when it can, or do without it: git twoengines repair --offline")
 		}
-		if tips[notes.TrackingRef(name)] = advertised[notes.Ref]; advertised[notes.Ref] != "" {
+		tips[notes.TrackingRef(name)] = advertised[notes.Ref]
+		if advertised[notes.Ref] != "" {
 			// Git may trip over a damaged ref after it has stored the objects. The next survey tells.
 			_ = repo.Refetch(ctx, name, notes.Ref)
 		}

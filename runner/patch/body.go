@@ -33,7 +33,8 @@ func (b *body) side(sign byte) *side {
 func (b *body) mark(sign byte) { b.layout.write([]byte{sign}, max(b.keep, DefaultMaxBytes)) }
 
 func (b *body) startHunk(header string, oldLine, newLine int) {
-	if b.mark('@'); b.layout.complete() {
+	b.mark('@')
+	if b.layout.complete() {
 		b.headers = append(b.headers, Hunk{header, oldLine, newLine})
 	}
 }

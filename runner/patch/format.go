@@ -73,7 +73,8 @@ func decodeUTF16(data []byte) ([]byte, bool) {
 		start := len(text)
 		for _, r := range utf16.Decode(codeUnits(line, bigEndian)) {
 			if r == utf8.RuneError || !printable(r) && r != '\r' && r != '\uFEFF' {
-				if unprintable++; unprintable*100 > len(data) {
+				unprintable++
+				if unprintable*100 > len(data) {
 					return nil, false
 				}
 			}
@@ -111,7 +112,8 @@ func codeUnits(line []byte, bigEndian bool) []uint16 {
 func hasASCIIRun(line []byte) bool {
 	run := 0
 	for _, c := range line {
-		if run++; c < ' ' || c > '~' {
+		run++
+		if c < ' ' || c > '~' {
 			run = 0
 		}
 		if run >= shownRun {

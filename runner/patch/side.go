@@ -73,7 +73,8 @@ func (s *side) write(piece []byte, keep int) {
 			s.control++
 			s.endRun(keep)
 		default:
-			if _, size = utf8.DecodeRune(piece); size == 1 {
+			_, size = utf8.DecodeRune(piece)
+			if size == 1 {
 				s.invalid++
 				s.endRun(keep)
 			} else {

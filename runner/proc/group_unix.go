@@ -52,7 +52,8 @@ func startInGroup(cmd *exec.Cmd, mode Mode) (*group, error) {
 		g.end(false)
 		return nil, err
 	}
-	if g.target = target(); mode == Foreground {
+	g.target = target()
+	if mode == Foreground {
 		_, _ = fmt.Fprintln(g.lifeline, g.target)
 	}
 	return g, nil

@@ -61,7 +61,8 @@ func (r *run) ask(ctx context.Context, reviewer Reviewer, q question, c *call) e
 // ownWords quotes the start of an answer that could not be used. The report has it all.
 func ownWords(text string) string {
 	const most = 2000
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return ""
 	}
 	text = display.Clip(text, most, " [...]")

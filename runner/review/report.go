@@ -60,7 +60,8 @@ func describe(f record.Finding, dual bool) string {
 
 // codeBlock indents text, which unlike a fence no content can close.
 func codeBlock(text string) string {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return ""
 	}
 	text = patch.Visible(strings.ReplaceAll(text, "\r\n", "\n"))

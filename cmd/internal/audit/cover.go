@@ -18,7 +18,7 @@ type Shown struct {
 // Show gathers the evidence on the gate's commit. If that is not enough,
 // it looks for a landing that vouches for the commit, on the target or up to HEAD.
 func Show(ctx context.Context, g *gate.Gate) (Shown, error) {
-	evidence, err := g.Show(ctx)
+	evidence, err := gate.Show(ctx, g)
 	shown := Shown{Evidence: evidence, Cover: verdict.Uncovered}
 	d, head := evidence.Decision, g.Repo().Head.Commit
 	switch {

@@ -69,7 +69,8 @@ func (s *Range) walk(brief bool, visit func(git.Listed, verdict.Judgement) error
 	defer runtime.KeepAlive(ballast)
 
 	today, listed := s.gate.Question(), s.selection
-	if today.Tip, today.Local = s.gate.Target().Tip(), s.gate.Target().Local; today.Tip != "" {
+	today.Tip, today.Local = s.gate.Target().Tip(), s.gate.Target().Local
+	if today.Tip != "" {
 		listed.Heads = slices.Concat(listed.Heads, []string{today.Tip})
 	}
 	audit := verdict.NewAudit(s.gate.History(), today)
@@ -100,7 +101,8 @@ func (s *Range) walk(brief bool, visit func(git.Listed, verdict.Judgement) error
 func (s *Range) Log(limit int, write func(Entry) error) error {
 	return s.walk(false, func(commit git.Listed, j verdict.Judgement) error {
 		err := write(NewEntry(commit.ID, commit.Subject, j))
-		if limit--; limit == 0 && err == nil {
+		limit--
+		if limit == 0 && err == nil {
 			return errEnough
 		}
 		return err

@@ -180,7 +180,8 @@ func Excerpt(file []byte, line int) []SourceLine {
 	excerpt := []SourceLine{}
 	number := 0
 	for text := range bytes.Lines(bytes.TrimPrefix(file, []byte("\ufeff"))) {
-		if number++; number-around > line {
+		number++
+		if number-around > line {
 			break
 		} else if number+around < line {
 			continue

@@ -41,7 +41,7 @@ func (g *Gate) CheckFastForward(ctx context.Context) (verdict.Decision, error) {
 
 // explainRewrite says where the evidence went after an amend or rebase.
 func explainRewrite(ctx context.Context, g *Gate, d *verdict.Decision) error {
-	previous, err := g.PreviousTips(ctx)
+	previous, err := PreviousTips(ctx, g)
 	if err != nil {
 		return err
 	}
@@ -62,7 +62,7 @@ type Evidence struct {
 }
 
 // Show gathers everything that is recorded on the commit.
-func (g *Gate) Show(ctx context.Context) (Evidence, error) {
+func Show(ctx context.Context, g *Gate) (Evidence, error) {
 	d, err := g.Check(ctx)
 	if err != nil {
 		return Evidence{}, err

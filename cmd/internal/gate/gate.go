@@ -139,7 +139,7 @@ func (g *Gate) Reload(ctx context.Context) error {
 }
 
 // PreviousTips lists where the commit's branch pointed before.
-func (g *Gate) PreviousTips(ctx context.Context) ([]string, error) {
+func PreviousTips(ctx context.Context, g *Gate) ([]string, error) {
 	if g.ref == "" {
 		return nil, nil
 	}

@@ -78,7 +78,7 @@ func (m *masker) prepare(ctx context.Context, text string) func(string) string {
 
 // reviewedBefore lists the reviewed commits that an amend or rebase of the branch left behind.
 func reviewedBefore(ctx context.Context, g *Gate) []string {
-	tips, _ := g.PreviousTips(ctx) // a branch need not have a reflog
+	tips, _ := PreviousTips(ctx, g) // a branch need not have a reflog
 	notes := g.history.Notes(tips...)
 	return slices.DeleteFunc(tips, func(id string) bool {
 		return !slices.ContainsFunc(notes[id].Records, func(r record.Record) bool { return r.Review != nil || r.Finding != nil })

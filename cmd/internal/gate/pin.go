@@ -93,7 +93,7 @@ func withAssumedTip(ctx context.Context, g *Gate) verdict.Question {
 	switch {
 	case g.request.Base != "":
 		// A bad base is refused later, once earlier evidence is withdrawn.
-		if base, err := g.ResolveBase(ctx); err == nil {
+		if base, err := ResolveBase(ctx, g); err == nil {
 			q.Tip, q.Local, q.Base = base, base, g.request.Base
 		}
 	case g.target.Remote != "" && !g.repo.Shallow || len(g.history.Commit(q.Commit).Parents) == 0:
@@ -120,7 +120,7 @@ func Resolve(repo *git.Repo, rev string) (commit, ref string, err error) {
 }
 
 // ResolveBase returns where the commit leaves the requested base; "" is the empty tree.
-func (g *Gate) ResolveBase(ctx context.Context) (string, error) {
+func ResolveBase(ctx context.Context, g *Gate) (string, error) {
 	if g.request.Base == g.repo.EmptyTree() {
 		return "", nil
 	}

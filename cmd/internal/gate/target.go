@@ -81,10 +81,14 @@ func findTarget(ctx context.Context, repo *git.Repo, refs []git.Ref, named strin
 	named = cmp.Or(named, configuredTarget(config))
 	if named == "" {
 		remote := config.RemoteOf("main")
-		if head := git.FindRef(refs, git.TrackingRef(remote, "HEAD")); head.Target != "" {
+		head := git.FindRef(refs, git.TrackingRef(remote, "HEAD"))
+		switch {
+		case head.Target != "":
 			named = strings.TrimPrefix(head.Target, git.TrackingRef(remote, ""))
-		} else if named = "main"; describe(remote, named).Tip() == "" && describe(config.RemoteOf("master"), "master").Tip() != "" {
+		case describe(remote, "main").Tip() == "" && describe(config.RemoteOf("master"), "master").Tip() != "":
 			named = "master"
+		default:
+			named = "main"
 		}
 	}
 	branch := strings.TrimPrefix(named, git.BranchRef(""))

@@ -55,7 +55,8 @@ func (p *place) idle(w *watch) {
 func (p *place) choose(ctx context.Context, mode loop.Mode) error {
 	wasOn := p.mode().On()
 	if err := p.update(ctx, func(w *watch) {
-		if w.Chosen = mode; !wasOn || !mode.On() {
+		w.Chosen = mode
+		if !wasOn || !mode.On() {
 			p.idle(w)
 		}
 	}); err != nil {

@@ -64,7 +64,8 @@ func madeIn(ctx context.Context, c *call, g *gate.Gate, p *place, w window) ([]a
 		}
 	case count < 0: // there is no reflog to go by
 		moves, count = []git.Move{moves[0], {Commit: w.start.Head}}, 1
-		if moves[0].Action = ""; w.command.known() && w.command.Head != moves[0].Commit {
+		moves[0].Action = ""
+		if w.command.known() && w.command.Head != moves[0].Commit {
 			watched = 1
 		}
 	}
@@ -103,7 +104,8 @@ func explain(ctx context.Context, repo *git.Repo, move git.Move, earlier []git.M
 			m.From, err = dropped(ctx, repo, earlier[i+1:], earlier[i].Commit)
 		}
 	case amended, unclear:
-		if m.Wrote = reflogAction == amended; !m.Wrote {
+		m.Wrote = reflogAction == amended
+		if !m.Wrote {
 			m.Wrote, err = isFresh(ctx, repo, move, earlier, w)
 		}
 		if m.Wrote {

@@ -137,7 +137,8 @@ func parseGit(words []string) (call gitCall) {
 			call.command, call.args = arg, args[i+1:]
 			return call
 		case slices.Contains([]string{"-C", "-c", "--git-dir", "--work-tree", "--namespace"}, arg) && i+1 < len(args):
-			if i++; arg == "-C" {
+			i++
+			if arg == "-C" {
 				call.dirs = append(call.dirs, args[i])
 			}
 		}

@@ -20,7 +20,8 @@ type window struct {
 // HEAD was last seen in this turn, and not only what a known command did.
 func (c *call) windowSince(p *place, before tree, now headSnapshot) (w window, found bool) {
 	if before.known() && !before.Left {
-		if w.start = before.headSnapshot; before.Earlier.known() {
+		w.start = before.headSnapshot
+		if before.Earlier.known() {
 			w.start = before.Earlier
 		}
 		if len(before.Running) > 0 {

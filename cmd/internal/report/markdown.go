@@ -147,7 +147,8 @@ func (m *markdown) finding(f audit.FindingReport) {
 
 // quote writes what someone said, keeping its line breaks if it has any.
 func (m *markdown) quote(who, said string) {
-	switch said = strings.TrimSpace(said); {
+	said = strings.TrimSpace(said)
+	switch {
 	case said == "":
 		m.paragraph("%s.", who)
 	case strings.Contains(said, "\n"):
@@ -167,7 +168,8 @@ func (m *markdown) fenced(text string) {
 func backticks(text string) string {
 	longest, run := 0, 0
 	for i := range len(text) {
-		if run++; text[i] != '`' {
+		run++
+		if text[i] != '`' {
 			run = 0
 		}
 		longest = max(longest, run)
@@ -178,7 +180,8 @@ func backticks(text string) string {
 // codeSpan makes text a Markdown code span.
 func codeSpan(text string) string {
 	fence := backticks(text)
-	if text = display.Line(text); len(fence) > 1 || text == "" {
+	text = display.Line(text)
+	if len(fence) > 1 || text == "" {
 		text = " " + text + " "
 	}
 	return fence + text + fence

@@ -71,7 +71,7 @@ func candidates(ctx context.Context, g *gate.Gate, plan *Plan, opts Options) (se
 	if len(opts.Accepted) > 0 {
 		return [][]string{opts.Accepted}
 	}
-	tips, _ := g.PreviousTips(ctx) // none if the reflog cannot be read
+	tips, _ := gate.PreviousTips(ctx, g) // none if the reflog cannot be read
 	tips = append(plan.memory.Commits(), tips...)
 	for i, tip := range tips {
 		if !slices.Contains(tips[:i], tip) {

@@ -95,7 +95,7 @@ func (plan *Plan) findShortfall(c *verdict.Case) {
 func draftReview(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options, base string) (*Plan, error) {
 	var err error
 	if g.Request().Base != "" {
-		if base, err = g.ResolveBase(ctx); err != nil {
+		if base, err = gate.ResolveBase(ctx, g); err != nil {
 			return nil, err
 		}
 		if base == c.Commit {

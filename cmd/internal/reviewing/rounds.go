@@ -16,7 +16,7 @@ import (
 // Remember gathers the earlier rounds of the commit's work, and what they left standing.
 // It tells the recorder of them, which masks what a new record quotes of content that has been dropped since.
 func Remember(ctx context.Context, g *gate.Gate, c *verdict.Case) (verdict.Memory, error) {
-	previous, err := g.PreviousTips(ctx)
+	previous, err := gate.PreviousTips(ctx, g)
 	if err != nil {
 		return verdict.Memory{}, err
 	}

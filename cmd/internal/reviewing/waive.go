@@ -67,7 +67,8 @@ func Pick(open []verdict.Standing, word string) (picked []verdict.Standing) {
 
 // Waive records waivers, or revokes them, and returns the records.
 func Waive(ctx context.Context, g *gate.Gate, req WaiveRequest) ([]record.Record, error) {
-	if req.Reason = strings.TrimSpace(req.Reason); req.Reason == "" && !req.Revoke {
+	req.Reason = strings.TrimSpace(req.Reason)
+	if req.Reason == "" && !req.Revoke {
 		return nil, hint.Errorf("a waiver needs a reason, which stays on the record").
 			Next("Add --reason '<why this is acceptable>'")
 	}
@@ -107,9 +108,12 @@ func Waive(ctx context.Context, g *gate.Gate, req WaiveRequest) ([]record.Record
 				r.WordsFrom, findings = finding.WordsFrom(c.Commit), append(findings, finding.Finding)
 			}
 		}
+		if req.Revoke {
+			r.Result, r.Replaces = record.Revoked, memory.Revocable(of)
+		}
 		if !req.Revoke {
 			err = refuseWaiver(of, subjects, memory.Findings)
-		} else if r.Result, r.Replaces = record.Revoked, memory.Revocable(of); len(r.Replaces) == 0 {
+		} else if len(r.Replaces) == 0 {
 			err = hint.Errorf("no waiver of %q stands on this commit", of).
 				Next("git twoengines show lists its waivers")
 		}

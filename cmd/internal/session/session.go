@@ -87,7 +87,8 @@ func (s *Session) Add(e Event) {
 	if e.Branch != "" {
 		s.Branch = e.Branch
 	}
-	if s.Events = append(s.Events, e); len(s.Events) > maxEvents {
+	s.Events = append(s.Events, e)
+	if len(s.Events) > maxEvents {
 		s.Events, s.Dropped = s.Events[1:], s.Dropped+1
 	}
 }

@@ -68,7 +68,8 @@ func (s Store) Summarise(ctx context.Context, one Session, ask func(prompt, sche
 		entry.Outcome, entry.Note = NoVerdict, hint.Text(err)
 	}
 	return errors.Join(err, s.Update(ctx, one.ID, func(now *Session) {
-		if now.Add(entry); answer.Summary != "" {
+		now.Add(entry)
+		if answer.Summary != "" {
 			now.Summary = Shorten(answer.Summary, 4*maxText)
 		}
 	}))

@@ -31,7 +31,7 @@ func hasFallback(config git.Config) bool {
 }
 
 // canFallBack reports whether this git would run the fallback for a hook.
-func (p *Plan) canFallBack(ctx context.Context, hook Hook) bool {
+func (p installer) canFallBack(ctx context.Context, hook Hook) bool {
 	if enabled, _ := p.repo.Config.Bool(fallbackSection+"enabled", true); !enabled || hook.Name != prePushName {
 		return false
 	}
@@ -42,7 +42,7 @@ func (p *Plan) canFallBack(ctx context.Context, hook Hook) bool {
 }
 
 // addFallback plans the fallback where git has such hooks. Unasked, it comes only with other changes or when it is needed.
-func (p *Plan) addFallback(ctx context.Context, hook Hook, needed bool) (added bool) {
+func (p installer) addFallback(ctx context.Context, hook Hook, needed bool) (added bool) {
 	if p.opts.unasked && !needed && len(p.Changes) == 0 || !p.canFallBack(ctx, hook) {
 		return false
 	}

@@ -46,7 +46,7 @@ func Faults(ctx context.Context, repo *git.Repo) ([]Fault, error) {
 // hookFault takes the fix from what init would do, so that it is one that works.
 func hookFault(ctx context.Context, repo *git.Repo, place hookPlace) (*Fault, error) {
 	p, err := Init(ctx, repo, Options{Hooks: []Hook{place.hook}})
-	if err != nil || hasFallback(repo.Config) && p.canFallBack(ctx, place.hook) {
+	if err != nil || hasFallback(repo.Config) && (installer{p}).canFallBack(ctx, place.hook) {
 		return nil, err
 	}
 	result, fix := p.outcomes[place.hook.Name], InitCommand
@@ -91,7 +91,7 @@ func HooksMissing(ctx context.Context, repo *git.Repo) (bool, error) {
 		if err != nil || place.switchedOff() {
 			return true, err
 		}
-		if !place.callsUs() && (!hasFallback(repo.Config) || !p.canFallBack(ctx, hook)) {
+		if !place.callsUs() && (!hasFallback(repo.Config) || !(installer{&p}).canFallBack(ctx, hook)) {
 			return true, nil
 		}
 	}

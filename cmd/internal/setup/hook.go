@@ -19,8 +19,11 @@ const (
 	lasting
 )
 
+// installer plans the changes that put a hook in place.
+type installer struct{ *Plan }
+
 // addHook plans to have git run our part of a hook.
-func (p *Plan) addHook(ctx context.Context, hook Hook) error {
+func (p installer) addHook(ctx context.Context, hook Hook) error {
 	place, err := locate(ctx, p.repo, hook)
 	if err != nil {
 		return err
@@ -63,7 +66,7 @@ func (p *Plan) addHook(ctx context.Context, hook Hook) error {
 	return nil
 }
 
-func (p *Plan) addToFiles(ctx context.Context, place hookPlace) (outcome, error) {
+func (p installer) addToFiles(ctx context.Context, place hookPlace) (outcome, error) {
 	result := lasting
 	if m := place.manager; m != nil {
 		kept, err := p.addToKept(ctx, place)
@@ -91,7 +94,7 @@ func (p *Plan) addToFiles(ctx context.Context, place hookPlace) (outcome, error)
 }
 
 // addAheadOfHusky puts a hook that husky does not write in the folder that it will switch to.
-func (p *Plan) addAheadOfHusky(ctx context.Context, hook Hook) error {
+func (p installer) addAheadOfHusky(ctx context.Context, hook Hook) error {
 	if hook.isHuskys() || !awaitsHusky(p.repo) {
 		return nil
 	}
@@ -102,7 +105,7 @@ func (p *Plan) addAheadOfHusky(ctx context.Context, hook Hook) error {
 	return err
 }
 
-func (p *Plan) addToKept(ctx context.Context, place hookPlace) (bool, error) {
+func (p installer) addToKept(ctx context.Context, place hookPlace) (bool, error) {
 	kept := place.manager.kept
 	// husky's folder may be another work tree's, where a new file would be a change.
 	if kept.runner == byHusky && !inWorkTree(p.repo, kept.path) {
@@ -112,7 +115,7 @@ func (p *Plan) addToKept(ctx context.Context, place hookPlace) (bool, error) {
 }
 
 // removeSecondCall takes our block out of a manager's own hook.
-func (p *Plan) removeSecondCall(live hookFile) error {
+func (p installer) removeSecondCall(live hookFile) error {
 	if edit, found := p.editOf(live); found {
 		return p.removeHook(edit)
 	}
@@ -120,7 +123,7 @@ func (p *Plan) removeSecondCall(live hookFile) error {
 }
 
 // addBlock plans to make one file call us, and reports whether it will.
-func (p *Plan) addBlock(ctx context.Context, hook Hook, file hookFile) (bool, error) {
+func (p installer) addBlock(ctx context.Context, hook Hook, file hookFile) (bool, error) {
 	if file.mentions(hook.call()) {
 		return p.refreshBlock(ctx, hook, file)
 	}
@@ -156,7 +159,7 @@ func (p *Plan) addBlock(ctx context.Context, hook Hook, file hookFile) (bool, er
 }
 
 // refreshBlock looks after a file that has the call already.
-func (p *Plan) refreshBlock(ctx context.Context, hook Hook, file hookFile) (runs bool, _ error) {
+func (p installer) refreshBlock(ctx context.Context, hook Hook, file hookFile) (runs bool, _ error) {
 	name, block := shown(p.repo, file.path), hook.block(file.runner)
 	if !file.runs() {
 		if allowed, err := p.mayEdit(ctx, file.path); !allowed || p.opts.unasked {
@@ -183,7 +186,7 @@ func (p *Plan) refreshBlock(ctx context.Context, hook Hook, file hookFile) (runs
 	return true, nil
 }
 
-func (p *Plan) addEdit(edit hookEdit, apply func(*hookEdit) error, what string) {
+func (p installer) addEdit(edit hookEdit, apply func(*hookEdit) error, what string) {
 	shared := isShared(p.repo, edit.Path)
 	if shared {
 		what += " (other repositories may use that folder; it does nothing in them)"
@@ -200,7 +203,7 @@ func (p *Plan) addEdit(edit hookEdit, apply func(*hookEdit) error, what string) 
 }
 
 // mayEdit reports whether the user's consent covers a change to a file.
-func (p *Plan) mayEdit(ctx context.Context, path string) (bool, error) {
+func (p installer) mayEdit(ctx context.Context, path string) (bool, error) {
 	if p.opts.unasked && isShared(p.repo, path) && !exists(use{Hook: path, Clone: p.repo.CommonDir}.path()) {
 		return false, nil
 	}
@@ -214,7 +217,7 @@ func (p *Plan) mayEdit(ctx context.Context, path string) (bool, error) {
 	return !tracked && err == nil, err
 }
 
-func (p *Plan) isTracked(ctx context.Context, path string) (bool, error) {
+func (p installer) isTracked(ctx context.Context, path string) (bool, error) {
 	if isWithin(p.repo.CommonDir, path) {
 		return false, nil
 	}

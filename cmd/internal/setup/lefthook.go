@@ -75,7 +75,7 @@ func setsRC(config hookFile) bool {
 }
 
 // linkLefthook makes the hooks that lefthook writes from now on source ours, and reports whether they will.
-func (p *Plan) linkLefthook(ctx context.Context, live hookFile) (bool, error) {
+func (p installer) linkLefthook(ctx context.Context, live hookFile) (bool, error) {
 	main, _ := readHook(lefthookConfig(p.repo, ""), sourced) // lefthook reports a file that it cannot read
 	local, _ := readHook(lefthookConfig(p.repo, "-local"), sourced)
 	const ours = "$0" + sourcedSuffix
@@ -122,7 +122,7 @@ type linesEdit struct {
 	Created    bool
 }
 
-func (p *Plan) addLines(ctx context.Context, file hookFile, lines string, first bool) (added bool, _ error) {
+func (p installer) addLines(ctx context.Context, file hookFile, lines string, first bool) (added bool, _ error) {
 	if slices.Contains(p.edited, file.path) { // for the other hook
 		return true, nil
 	}

@@ -111,7 +111,7 @@ func Init(ctx context.Context, repo *git.Repo, opts Options) (*Plan, error) {
 		}
 	}
 	for _, hook := range opts.Hooks {
-		if err := p.addHook(ctx, hook); err != nil {
+		if err := (installer{p}).addHook(ctx, hook); err != nil {
 			return nil, err
 		}
 	}
