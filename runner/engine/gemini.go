@@ -81,7 +81,7 @@ func prepareGemini(_ context.Context, c call) (proc.Cmd, transcript, error) {
 		"TMPDIR="+c.dir) // after an error it leaves a report there that holds the prompt
 	prompt := inCheckout + geminiPreamble + strings.ReplaceAll(c.req.promptWithSchema(), "@", `\@`)
 	cmd := c.command(c.req.Dir, prompt, env,
-		"--model="+c.Config.model(), "--output-format", "stream-json", "--approval-mode", "default",
+		"--model="+c.model(), "--output-format", "stream-json", "--approval-mode", "default",
 		"--admin-policy", policy, "--extensions", "none", "--allowed-mcp-server-names", "none")
 	return cmd, &geminiTranscript{callState: c.callState}, errors.Join(settingsErr, policyErr)
 }

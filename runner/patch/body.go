@@ -92,7 +92,7 @@ func (b *body) show() shown {
 		result.size = max(added.size+removed.size+context.size+b.layout.size, b.keep+1)
 		return result
 	}
-	result.notUTF8 = !result.binary && !(utf8.Valid(added.data) && utf8.Valid(removed.data) && utf8.Valid(context.data))
+	result.notUTF8 = !result.binary && (!utf8.Valid(added.data) || !utf8.Valid(removed.data) || !utf8.Valid(context.data))
 	result.hunks = b.render(map[byte]*view{'+': &added, '-': &removed, ' ': &context})
 	result.size = File{Hunks: result.hunks}.Size()
 	return result

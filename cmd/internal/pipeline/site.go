@@ -37,7 +37,7 @@ type site struct {
 func newSite(ctx context.Context, g *gate.Gate, c *verdict.Case, dir string) (site, error) {
 	s := site{gate: g, dir: dir, base: changeBase(g, c)}
 	var err error
-	if c.Into != "" || c.Subject.Base != "" || c.Landed() {
+	if c.Into != "" || c.Base != "" || c.Landed() {
 		s.scriptsReadBase, err = g.Repo().CodeMentions(ctx, c.Commit, baseVariable)
 	}
 	return s, err
