@@ -216,6 +216,9 @@ func (s *steps) testAndReview(ctx context.Context, tests batches, plan *reviewin
 
 func (s *steps) review(ctx context.Context, plan *reviewing.Plan) error {
 	review, err := reviewing.Run(ctx, s.gate, plan)
+	if errors.Is(err, gate.ErrUnrecorded) {
+		s.gate.Console().Notef("review: answered, but that could not be stored") // the tests may take much longer
+	}
 	if err != nil {
 		return err
 	}

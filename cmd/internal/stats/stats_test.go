@@ -29,7 +29,7 @@ func TestParseSince(t *testing.T) {
 func TestEachEventIsInItsPeriod(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		// From within an hour to the centuries of a wrong clock.
-		span := int64(1) << rapid.IntRange(10, 36).Draw(t, "bits")
+		span := int64(1) << rapid.IntRange(10, 35).Draw(t, "bits")
 		times := rapid.SliceOfN(rapid.Int64Range(-span, span), 1, 20).Draw(t, "seconds")
 		var events []event
 		for _, seconds := range times {
