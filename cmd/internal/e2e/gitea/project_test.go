@@ -149,7 +149,7 @@ func (p project) audit(revs string) (ok bool, covers string) {
 	p.Helper()
 	p.sh("", "rm -rf fresh && git clone -q "+p.publicURL()+" fresh && git -C fresh twoengines sync --fetch-only")
 	var entries []struct{ Cover string }
-	p.must(json.Unmarshal([]byte(p.sh("fresh", "git twoengines log --json "+revs)), &entries))
+	p.must(json.Unmarshal([]byte(p.sh("fresh", "git twoengines log --json "+revs+" 2>/dev/null")), &entries))
 	for _, e := range entries {
 		covers += " " + e.Cover
 	}
