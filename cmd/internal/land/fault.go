@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sort"
 	"strings"
 
 	"example.com/git-twoengines/cmd/internal/pipeline"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/hint"
+	"example.com/git-twoengines/verdict/record"
 )
 
 // leaveOutFault halves a stack that failed until it finds the first branch with
@@ -38,6 +41,11 @@ func (b *batch) leaveOutFault(ctx context.Context, s stack, top outcome) error {
 	if err := context.Cause(ctx); err != nil || errors.Is(found.err, errTargetMoved) {
 		return cmp.Or(err, found.err)
 	}
+	// On a broken target every branch in turn would be halved out and blamed.
+	if first == 0 && len(s) > 1 && found.Decision.Has(verdict.TestsFailed) && b.baseFails(ctx) {
+		return hint.Errorf("the tests fail on %s itself, at %s", b.Target, record.Short(b.base)).
+			Next("See why with git twoengines test %s, and land a branch that mends it by itself", record.Short(b.base))
+	}
 	e.refuse(found.Result, found.err)
 	if first > 0 {
 		var below []string
@@ -47,6 +55,21 @@ func (b *batch) leaveOutFault(ctx context.Context, s stack, top outcome) error {
 		e.Notices = append(e.Notices, "it was tried on top of "+strings.Join(below, ", "))
 	}
 	return nil
+}
+
+// baseFails tests what the stack stands on, once. If that gives no result, the base is not blamed.
+func (b *batch) baseFails(ctx context.Context) bool {
+	if b.base == "" || b.base == b.testedBase {
+		return false
+	}
+	b.testedBase = b.base
+	g, err := b.open(ctx, b.gate, b.base)
+	if err != nil {
+		return false
+	}
+	defer g.Close()
+	jobs, err := pipeline.Test(ctx, g, b.Test, nil)
+	return err == nil && slices.ContainsFunc(jobs, func(job pipeline.Job) bool { return !job.Passed() })
 }
 
 // atFault reports whether one of the steps that ran failed. What a skipped step would have said does not count.

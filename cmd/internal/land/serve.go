@@ -25,6 +25,8 @@ type batch struct {
 	tickets []*ticket
 	tip     string // the landed tip
 	base    string // what the stack stands on
+
+	testedBase string
 }
 
 // serve ends every branch of the tickets. If it is interrupted, it leaves them for the next to take over.
