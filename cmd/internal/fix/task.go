@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/pipeline"
 	"example.com/git-twoengines/runner/prompt"
 	"example.com/git-twoengines/verdict"
@@ -24,7 +25,9 @@ func newTask(c *verdict.Case, d verdict.Decision, p *progress) prompt.Fix {
 		}
 	}
 	for _, job := range p.Failures {
-		task.Failures = append(task.Failures, prompt.Failure{Command: job.Run.Command, Why: job.Run.Why, Output: outputOf(job)})
+		// The tests had the user's keys, and the builder must not.
+		output := gate.MaskSecrets(outputOf(job))
+		task.Failures = append(task.Failures, prompt.Failure{Command: job.Run.Command, Why: job.Run.Why, Output: output})
 	}
 	for _, problem := range d.Problems {
 		unsaid := problem.Code != verdict.OpenFindings && len(p.Failures) == 0
