@@ -8,6 +8,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/bench/fixture"
 	"example.com/git-twoengines/runner/proc"
+	"example.com/git-twoengines/verdict/display"
 )
 
 // landingSetUp makes accepted branches, each with a work tree and a file of its
@@ -41,7 +42,8 @@ type landingCost struct {
 }
 
 func (c landingCost) String() string {
-	return fmt.Sprintf("%.1f s, %d test runs, %d calls, %d KB", c.took.Seconds(), c.tests, c.calls, c.promptBytes/1000)
+	return fmt.Sprintf("%.1f s, %s, %s, %d KB",
+		c.took.Seconds(), display.Count(c.tests, "test run"), display.Count(c.calls, "call"), c.promptBytes/1000)
 }
 
 func (l *lab) landBranches(c landingCase, script string) landingCost {
