@@ -3,6 +3,7 @@ package console
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/fatih/color"
@@ -52,10 +53,15 @@ func (p Printer) Error(err error) {
 
 // Advice is the next step as this reader may take it.
 func (p Printer) Advice(next string) string {
-	if p.ToAgent && strings.Contains(next, "git twoengines waive") {
-		return "undo the cause; if it is meant, tell the person, who sees the way on with git twoengines check"
+	forPerson := func(step string) bool { return strings.Contains(step, "git twoengines waive") }
+	if !p.ToAgent || !forPerson(next) {
+		return next
 	}
-	return next
+	steps := slices.DeleteFunc(strings.Split(next, "\n"), forPerson)
+	if len(steps) == 0 {
+		steps = []string{"undo the cause"}
+	}
+	return strings.Join(append(steps, "or tell the person, who sees another way with git twoengines check"), "\n")
 }
 
 // Indented writes text of several lines.
