@@ -19,7 +19,7 @@ func HistoryOf(h History, d Decision) WorkHistory {
 	rounds := Rounds(h, append(CommitIDs(d.Covers), d.Commit)...)
 	costs := []record.Usage{}
 	for _, round := range rounds {
-		costs = AddCost(costs, round)
+		costs = record.SumByEngine(costs, round.Usage...)
 	}
 	findings := endings(rounds, slices.Concat(d.Findings, d.Withdrawn))
 	return WorkHistory{Rounds: orEmpty(rounds), Findings: findings, Costs: costs}
@@ -66,14 +66,4 @@ func (s Standing) Status() record.FindingStatus {
 		return record.FindingWithdrawn
 	}
 	return record.FindingOpen
-}
-
-// AddCost adds what a round spent to the totals, which are in the order of their engines.
-func AddCost(totals []record.Usage, round PastRound) []record.Usage {
-	for _, spent := range round.Usage {
-		spent.Model = ""
-		totals = record.AddUsage(totals, spent)
-	}
-	slices.SortFunc(totals, func(a, b record.Usage) int { return cmp.Compare(a.Engine, b.Engine) })
-	return totals
 }

@@ -1,6 +1,9 @@
 package record
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // AddUsage adds what an engine spent to its total among totals.
 func AddUsage(totals []Usage, spent Usage) []Usage {
@@ -14,5 +17,15 @@ func AddUsage(totals []Usage, spent Usage) []Usage {
 	total.CachedTokens += spent.CachedTokens
 	total.OutputTokens += spent.OutputTokens
 	total.CostUSD += spent.CostUSD
+	return totals
+}
+
+// SumByEngine is AddUsage for totals over many rounds. They name no model, and are in the order of their engines.
+func SumByEngine(totals []Usage, spent ...Usage) []Usage {
+	for _, usage := range spent {
+		usage.Model = ""
+		totals = AddUsage(totals, usage)
+	}
+	slices.SortFunc(totals, func(a, b Usage) int { return cmp.Compare(a.Engine, b.Engine) })
 	return totals
 }

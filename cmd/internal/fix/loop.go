@@ -90,12 +90,7 @@ func (l *loop) spent() (dollars float64) {
 	return dollars
 }
 
-func (l *loop) pay(spent ...record.Usage) {
-	for _, usage := range spent {
-		usage.Model = ""
-		l.Costs = record.AddUsage(l.Costs, usage)
-	}
-}
+func (l *loop) pay(spent ...record.Usage) { l.Costs = record.SumByEngine(l.Costs, spent...) }
 
 // gateRun is run on one commit of the loop, but for the steps that opts skips.
 func (l *loop) gateRun(ctx context.Context, commit string, opts pipeline.Options) (pipeline.Result, error) {
@@ -106,7 +101,7 @@ func (l *loop) gateRun(ctx context.Context, commit string, opts pipeline.Options
 	defer g.Close()
 	opts.Test, opts.Review = l.Test, l.Review
 	opts.SkipRemotes = l.Decision.Commit != "" // only the first run can find a teammate's work
-	opts.Reviewed = func(review reviewing.Result) { l.pay(review.Details.Usage...) }
+	opts.Reviewed = l.noteReview
 	run, err := pipeline.Run(ctx, g, opts)
 	l.heard = l.heard || run.Hearing != nil
 	if err != nil && run.Decision.Commit == "" {
@@ -128,20 +123,28 @@ func (l *loop) adopt(run pipeline.Result) {
 	if len(run.Jobs) > 0 {
 		l.progress.Failures = slices.DeleteFunc(slices.Clone(run.Jobs), pipeline.Job.Passed)
 	}
-	if run.Decision.Commit == "" {
-		return
-	}
-	for i := range l.Findings {
-		l.Findings[i].Status = record.FindingFixed // unless it still stands
-	}
 	for _, standing := range slices.Concat(run.Decision.Findings, run.Decision.Withdrawn) {
-		now := Finding{Finding: standing.Finding, Status: standing.Status()}
-		if at := slices.IndexFunc(l.Findings, func(f Finding) bool { return f.Key == now.Key }); at >= 0 {
-			l.Findings[at] = now
-		} else {
-			l.Findings = append(l.Findings, now)
+		l.noteFinding(standing.Finding, standing.Status())
+	}
+}
+
+// noteReview enters a review's cost, and the findings that it found fixed, in the account.
+func (l *loop) noteReview(review reviewing.Result) {
+	l.pay(review.Details.Usage...)
+	for _, outcome := range review.Findings {
+		if outcome.Status == verdict.Fixed {
+			l.noteFinding(outcome.Finding, record.FindingFixed)
 		}
 	}
+}
+
+func (l *loop) noteFinding(finding record.Finding, status record.FindingStatus) {
+	at := slices.IndexFunc(l.Findings, func(f Finding) bool { return f.Key == finding.Key })
+	if at < 0 {
+		l.Findings = append(l.Findings, Finding{finding, status})
+		return
+	}
+	l.Findings[at] = Finding{finding, status}
 }
 
 // judgeAttempt tests the builder's attempt, and unless that throws it away has it

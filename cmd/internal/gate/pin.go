@@ -8,6 +8,7 @@ import (
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/hint"
+	"example.com/git-twoengines/verdict/record"
 )
 
 // pin settles the commit and target of a gate that is being opened.
@@ -47,7 +48,7 @@ func pin(ctx context.Context, g *Gate, refs []git.Ref) (err error) {
 	g.question.Target, g.question.Remote = g.target.Branch, g.target.Remote
 	g.question.TargetRef, g.question.Inherited = g.target.Name(), formerName(g.target, refs)
 	if commit != head.Commit {
-		g.question.Rev = req.Rev
+		g.question.Rev = strings.Replace(req.Rev, commit, record.Short(commit), 1)
 	}
 	if into != "" {
 		besideUsualTarget(ctx, g, refs, into)

@@ -2,8 +2,6 @@
 package stats
 
 import (
-	"cmp"
-	"slices"
 	"time"
 
 	"example.com/git-twoengines/verdict/record"
@@ -127,8 +125,5 @@ func (t *Totals) spend(byEngine []record.Usage, spent record.Usage) []record.Usa
 	t.CachedTokens += spent.CachedTokens
 	t.OutputTokens += spent.OutputTokens
 	t.CostUSD += spent.CostUSD
-	spent.Model = ""
-	byEngine = record.AddUsage(byEngine, spent)
-	slices.SortFunc(byEngine, func(a, b record.Usage) int { return cmp.Compare(a.Engine, b.Engine) })
-	return byEngine
+	return record.SumByEngine(byEngine, spent)
 }
