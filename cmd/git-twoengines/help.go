@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
-	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -48,9 +46,9 @@ func usageError(err error, about *kong.Context) error {
 		return hint.For(err).Next("To list the commands: git twoengines help")
 	}
 	command := about.Selected()
-	hints := []string{"For its arguments and flags: git twoengines help " + manual.Path(command)}
-	if examples := manual.Examples(command); len(examples) > 0 {
-		hints = append([]string{"For example: " + examples[0].Line}, hints...)
+	examples := manual.Examples(command)
+	if len(examples) > 0 {
+		err = hint.For(err).Next("For example: %s", examples[0].Line)
 	}
-	return errors.Join(err, errors.New(strings.Join(hints, "\n")))
+	return hint.For(err).Next("For its arguments and flags: git twoengines help %s", manual.Path(command))
 }

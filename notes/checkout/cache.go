@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/runner/disk"
 	"example.com/git-twoengines/verdict/hint"
 )
 
@@ -39,14 +40,14 @@ func makeCacheDir(repo *git.Repo) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if !isDir(dir) {
+	if !disk.IsDir(dir) {
 		removeOrphans(filepath.Dir(dir))
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", noCache(err)
 	}
 	owner := filepath.Join(dir, ownerFile)
-	if !exists(owner) {
+	if disk.Missing(owner) {
 		if err := os.WriteFile(owner, []byte(repo.CommonDir), 0o600); err != nil {
 			return "", noCache(err)
 		}
@@ -66,15 +67,10 @@ func removeOrphans(all string) {
 	for _, entry := range entries {
 		dir := filepath.Join(all, entry.Name())
 		owner, _ := os.ReadFile(filepath.Join(dir, ownerFile))
-		if len(owner) > 0 && !exists(string(owner)) {
+		if len(owner) > 0 && disk.Missing(string(owner)) {
 			_ = removeTree(dir)
 		}
 	}
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // removeTree also removes the read-only folders that build tools leave.
@@ -100,9 +96,4 @@ func removeAllBut(dir string, keep ...string) error {
 		}
 	}
 	return err
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -17,6 +17,7 @@ import (
 
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/state"
+	"example.com/git-twoengines/runner/disk"
 )
 
 const (
@@ -98,7 +99,7 @@ func (c *Checkout) prepare(ctx context.Context, commit string) error {
 	from := source{Snapshot: snapshot, root: c.repo.Root, commonDir: c.repo.CommonDir}
 	from.gitDirs = []string{c.repo.GitDir, c.repo.CommonDir}
 	// An earlier run may have left anything there, so a failure to reuse is no error yet.
-	if isDir(c.GitDir) && c.fill(ctx, from, c.Dir, c.GitDir, commit) == nil {
+	if disk.IsDir(c.GitDir) && c.fill(ctx, from, c.Dir, c.GitDir, commit) == nil {
 		if in, err := c.Inspect(ctx); err == nil && len(in.Dirt) == 0 {
 			return nil
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/runner/disk"
 )
 
 // source is the user's repository, or the user's copy of a submodule.
@@ -103,7 +104,7 @@ func (s source) folders(name string) []string {
 	var found []string
 	for _, gitDir := range s.gitDirs {
 		dir := filepath.Join(gitDir, name)
-		if isDir(dir) && !slices.Contains(found, dir) {
+		if disk.IsDir(dir) && !slices.Contains(found, dir) {
 			found = append(found, dir)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/runner/disk"
 	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/hint"
 )
@@ -44,8 +45,8 @@ func (s source) submodule(sub git.Submodule) source {
 	if s.root != "" {
 		found.root = filepath.Join(s.root, sub.Path)
 		own := filepath.Join(found.root, ".git")
-		initialised = initialised || exists(own)
-		if isDir(own) { // a clone that was made by hand
+		initialised = initialised || !disk.Missing(own)
+		if disk.IsDir(own) { // a clone that was made by hand
 			found.gitDirs = []string{own}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
+	"example.com/git-twoengines/runner/disk"
 	"example.com/git-twoengines/runner/proc"
 )
 
@@ -49,7 +50,7 @@ type Submodule struct{ Name, Path, Commit string }
 
 // Submodules lists the work tree's own submodules, not the nested ones.
 func (w WorkTree) Submodules(ctx context.Context) ([]Submodule, error) {
-	if !exists(filepath.Join(w.dir, ".gitmodules")) {
+	if disk.Missing(filepath.Join(w.dir, ".gitmodules")) {
 		return nil, nil
 	}
 	out, err := w.ask(ctx, "config", "--file", ".gitmodules", "-z", "--get-regexp", `^submodule\..*\.path$`)

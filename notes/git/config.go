@@ -70,6 +70,9 @@ func (c Config) Bool(key string, unset bool) (bool, error) {
 	}
 }
 
+// SignsCommits reports whether commit.gpgSign is on.
+func (c Config) SignsCommits() (bool, error) { return c.Bool("commit.gpgsign", false) }
+
 // Remotes lists the configured remotes.
 func (c Config) Remotes() []string {
 	var names []string

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"example.com/git-twoengines/runner/disk"
 	"example.com/git-twoengines/runner/proc"
 )
 
@@ -37,7 +38,7 @@ func (in Inspection) Gitlinks(ctx context.Context) ([]Gitlink, error) {
 			}
 			link := modules[entry.name]
 			link.Path, link.Nested = path.Join(index.prefix, entry.name), index.prefix != ""
-			link.Populated = exists(filepath.Join(index.root, entry.name, ".git"))
+			link.Populated = !disk.Missing(filepath.Join(index.root, entry.name, ".git"))
 			links = append(links, link)
 		}
 	}
@@ -48,7 +49,7 @@ func (in Inspection) Gitlinks(ctx context.Context) ([]Gitlink, error) {
 func (i index) readModules(ctx context.Context) (map[string]Gitlink, error) {
 	modules := map[string]Gitlink{}
 	file := filepath.Join(i.root, ".gitmodules")
-	if !exists(file) {
+	if disk.Missing(file) {
 		return modules, nil
 	}
 	out, err := i.site.ask(ctx, "config", "--file", file, "-z", "--list")

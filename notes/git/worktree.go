@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"example.com/git-twoengines/runner/disk"
 	"example.com/git-twoengines/runner/proc"
 )
 
@@ -104,7 +105,7 @@ func (r *Repo) Inspect(ctx context.Context) (Inspection, error) {
 	}
 	in, err := inspect(ctx, r.Root, result, overrides)
 	lock := filepath.Join(r.GitDir, "index.lock")
-	if len(in.Dirt) > 0 && exists(lock) {
+	if len(in.Dirt) > 0 && !disk.Missing(lock) {
 		in.Lock = lock
 	}
 	return in, err

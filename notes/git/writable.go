@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"example.com/git-twoengines/notes/state"
+	"example.com/git-twoengines/runner/disk"
 )
 
 // spareRoom is about what an ordinary review takes to store.
@@ -24,7 +25,7 @@ func (r *Repo) ProbeWrite(ref string) error {
 		{"refs", lock, 0}, {path.Dir(ref), lock, 0}, {"reftable", lock, 0},
 	} {
 		dir := filepath.Join(r.CommonDir, probe.dir)
-		if !isDir(dir) {
+		if !disk.IsDir(dir) {
 			continue
 		}
 		file, err := os.CreateTemp(dir, probe.name)
@@ -48,14 +49,4 @@ func (r *Repo) LockOn(ref string) string {
 		}
 	}
 	return ""
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return !errors.Is(err, os.ErrNotExist)
 }

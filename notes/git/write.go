@@ -65,7 +65,7 @@ func (r *Repo) BuildCommit(ctx context.Context, req CommitRequest) (string, erro
 
 // SignIfAsked returns a signed copy of a commit if commit.gpgSign is set, else the commit itself.
 func (r *Repo) SignIfAsked(ctx context.Context, commit, parent, message string) (string, error) {
-	if asked, err := r.Config.Bool("commit.gpgsign", false); !asked {
+	if asked, err := r.Config.SignsCommits(); !asked {
 		return commit, err
 	}
 	args := []string{"commit-tree", "--gpg-sign", "-m", message, commit + "^{tree}"}

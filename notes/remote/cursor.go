@@ -12,7 +12,7 @@ import (
 )
 
 // syncCursor is where the last exchange in one direction left off, so that the next
-// readTipss only at what changed since. Without one, all differences are looked at.
+// one looks only at what changed since. Without one, all differences are looked at.
 type syncCursor struct {
 	tips
 	Again []string `json:"again,omitempty"` // objects whose notes were passed over
@@ -44,9 +44,8 @@ func (p peer) cursorName(d direction) string {
 
 // loadCursor returns nil for a cursor that is missing, damaged or about commits that are gone.
 func (p peer) loadCursor(d direction) *syncCursor {
-	var m syncCursor
-	data, err := os.ReadFile(state.Path(p.repo.CommonDir, stateFolder, p.cursorName(d)))
-	if err != nil || json.Unmarshal(data, &m) != nil {
+	m, err := state.Read[syncCursor](state.Path(p.repo.CommonDir, stateFolder, p.cursorName(d)))
+	if err != nil {
 		return nil
 	}
 	found, err := p.repo.Lookup(without([]string{m.Local, m.Remote, m.Confirmed}, []string{""})...)

@@ -120,7 +120,7 @@ func keyFiles() (files []string) {
 	}
 	for _, name := range []string{
 		".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".gemini", ".copilot", ".config/gh", ".config/gcloud",
-		".netrc", ".git-credentials", ".npmrc", ".pypirc", ".cargo/credentials.toml",
+		".netrc", ".git-credentials", ".config/git/credentials", ".npmrc", ".pypirc", ".cargo/credentials.toml",
 	} {
 		candidates = append(candidates, filepath.Join(home, name))
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/git-twoengines/runner/disk"
 	"example.com/git-twoengines/verdict/hint"
 )
 
@@ -48,7 +49,7 @@ func confineCodex(ctx context.Context, c call, checkout string) ([]string, error
 	}
 	allowed := permissions{read: slices.Concat([]string{checkout}, history.paths, codexFiles(c.program.file))}
 	ownGitDir := filepath.Join(checkout, ".git")
-	if isDir(ownGitDir) { // nothing below a hidden folder can be shown, so there is no history
+	if disk.IsDir(ownGitDir) { // nothing below a hidden folder can be shown, so there is no history
 		allowed.hidden = []string{ownGitDir}
 	}
 	stderr, err := allowed.try(ctx, c.prober)
@@ -110,7 +111,7 @@ func codexFiles(binary string) []string {
 	files := []string{binary}
 	for _, name := range []string{"codex-path", "codex-resources"} {
 		dir := filepath.Join(binary, "..", "..", name)
-		if isDir(dir) {
+		if disk.IsDir(dir) {
 			files = append(files, dir)
 		}
 	}
@@ -132,11 +133,6 @@ func tomlString(text string) string {
 		}
 	}
 	return `"` + quoted.String() + `"`
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // realPath follows links where it can. A sandbox mounts what they lead to.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/git-twoengines/runner/disk"
 	"example.com/git-twoengines/runner/proc"
 )
 
@@ -21,7 +22,7 @@ type history struct {
 // viewHistory makes a git folder that holds only the checkout's HEAD, and
 // borrows its objects and index. It needs the real one to lie outside the checkout.
 func viewHistory(ctx context.Context, c call, checkout string) (history, error) {
-	if !isFile(filepath.Join(checkout, ".git")) {
+	if !disk.IsFile(filepath.Join(checkout, ".git")) {
 		return history{}, nil
 	}
 	var out strings.Builder
@@ -63,7 +64,7 @@ func viewHistory(ctx context.Context, c call, checkout string) (history, error) 
 
 // withAlternates adds to found a folder of objects, and those that it borrows from.
 func withAlternates(found []string, objects string) []string {
-	if slices.Contains(found, objects) || !isDir(objects) {
+	if slices.Contains(found, objects) || !disk.IsDir(objects) {
 		return found
 	}
 	found = append(found, objects)
@@ -76,9 +77,4 @@ func withAlternates(found []string, objects string) []string {
 		found = withAlternates(found, realPath(dir))
 	}
 	return found
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
 }

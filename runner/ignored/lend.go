@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/git-twoengines/runner/disk"
 )
 
 // Lend links the ignored entries of the work tree from into the checkout to, all but the files in without.
@@ -20,7 +22,7 @@ func Lend(from, to string, entries, without []string) error {
 
 func lend(from, to, entry string, without []string) error {
 	source, target := filepath.Join(from, entry), filepath.Join(to, entry)
-	if slices.Contains(without, entry) || exists(target) || isCache(source) {
+	if slices.Contains(without, entry) || disk.Exists(target) || isCache(source) {
 		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
@@ -52,10 +54,5 @@ func lend(from, to, entry string, without []string) error {
 
 // isCache spots a folder, such as cargo's target, that would keep the checkout's path in what it stores.
 func isCache(dir string) bool {
-	return exists(filepath.Join(dir, "CACHEDIR.TAG")) && !exists(filepath.Join(dir, "pyvenv.cfg"))
-}
-
-func exists(file string) bool {
-	_, err := os.Lstat(file)
-	return err == nil
+	return disk.Exists(filepath.Join(dir, "CACHEDIR.TAG")) && !disk.Exists(filepath.Join(dir, "pyvenv.cfg"))
 }

@@ -138,7 +138,7 @@ func builderError(err error) error {
 // keep commits the builder's files, with the builder on record before anything points to the commit.
 func (l *loop) keep(ctx context.Context, g *gate.Gate, c *verdict.Case, task prompt.Fix, said engine.Reply) error {
 	repo := g.Repo()
-	sign, err := repo.Config.Bool("commit.gpgsign", false)
+	sign, err := repo.Config.SignsCommits()
 	if err != nil {
 		return err
 	}

@@ -156,7 +156,7 @@ func (k *stacker) replay(ctx context.Context, onto string, e *entry) (string, er
 
 // mustSign follows commit.gpgsign, and keeps signed commits signed if the user has a key.
 func (k *stacker) mustSign(commits []verdict.Commit) (bool, error) {
-	always, err := k.repo.Config.Bool("commit.gpgsign", false)
+	always, err := k.repo.Config.SignsCommits()
 	if always || err != nil || k.repo.Config.Get("user.signingkey") == "" {
 		return always, err
 	}

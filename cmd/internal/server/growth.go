@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"example.com/git-twoengines/notes"
 	"example.com/git-twoengines/notes/git"
@@ -34,7 +33,7 @@ func onlyGrows(ctx context.Context, repo *git.Repo, update git.Update) error {
 	}
 	var objects []string
 	for _, path := range paths {
-		object := strings.ToLower(strings.ReplaceAll(path, "/", ""))
+		object := notes.ObjectAt(path)
 		if len(object) == repo.IDLength() {
 			objects = append(objects, object)
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/notes/state"
+	"example.com/git-twoengines/runner/disk"
 )
 
 // hookEdit is how our block came into a hook.
@@ -24,7 +25,7 @@ func (e *hookEdit) apply() error {
 	if e.Created == "" {
 		return replaceFile(e.Path, withBlock(e.Before, e.Block))
 	}
-	e.NewDir = !exists(filepath.Dir(e.Path))
+	e.NewDir = !disk.Exists(filepath.Dir(e.Path))
 	if err := os.MkdirAll(filepath.Dir(e.Path), 0o777); err != nil { // the umask decides
 		return err
 	}

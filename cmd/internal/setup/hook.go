@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/runner/disk"
 )
 
 // outcome is how a hook will stand once a plan is applied.
@@ -204,7 +205,7 @@ func (p installer) addEdit(edit hookEdit, apply func(*hookEdit) error, what stri
 
 // mayEdit reports whether the user's consent covers a change to a file.
 func (p installer) mayEdit(ctx context.Context, path string) (bool, error) {
-	if p.opts.unasked && isShared(p.repo, path) && !exists(use{Hook: path, Clone: p.repo.CommonDir}.path()) {
+	if p.opts.unasked && isShared(p.repo, path) && !disk.Exists(use{Hook: path, Clone: p.repo.CommonDir}.path()) {
 		return false, nil
 	}
 	if p.opts.EditTracked {

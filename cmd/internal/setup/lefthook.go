@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/runner/disk"
 )
 
 // Every hook that lefthook writes first sources the file that its rc setting
@@ -28,7 +29,7 @@ func lefthookConfig(repo *git.Repo, suffix string) string {
 	for _, name := range []string{"lefthook", ".lefthook", ".config/lefthook"} {
 		for _, extension := range []string{".yml", ".yaml", ".toml", ".json", ".jsonc"} {
 			path := filepath.Join(repo.Root, name+suffix+extension)
-			if repo.Root != "" && exists(path) {
+			if repo.Root != "" && disk.Exists(path) {
 				return path
 			}
 		}

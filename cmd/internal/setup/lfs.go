@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/runner/disk"
 	"example.com/git-twoengines/runner/proc"
 	"example.com/git-twoengines/verdict/hint"
 )
@@ -18,7 +19,7 @@ const lfsLine = `git lfs pre-push "$@"`
 
 // usesLFS reports whether Git LFS has worked in this clone, and so has tried to install its hook.
 func usesLFS(repo *git.Repo) bool {
-	return exists(git.LFSStorage(repo.Config, repo.CommonDir)) &&
+	return disk.Exists(git.LFSStorage(repo.Config, repo.CommonDir)) &&
 		(repo.Config.Get("filter.lfs.clean") != "" || proc.Installed("git-lfs"))
 }
 
@@ -68,7 +69,7 @@ func (p *Plan) handBackToLFS(removed string) {
 	}
 	p.add(func(ctx context.Context, _ *manifest) error {
 		// It writes pre-push first, and fails later if another of its hooks is taken.
-		if err := p.repo.InstallLFSHooks(ctx); err != nil && !exists(removed) {
+		if err := p.repo.InstallLFSHooks(ctx); err != nil && !disk.Exists(removed) {
 			return err
 		}
 		return nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/runner/disk"
 )
 
 // hookPlace is where one hook lies in this work tree.
@@ -74,7 +75,7 @@ func awaitsHusky(repo *git.Repo) bool {
 		return false
 	}
 	manifest, _ := os.ReadFile(filepath.Join(repo.Root, "package.json"))
-	return exists(filepath.Join(repo.Root, huskyDir)) || strings.Contains(string(manifest), `"husky"`)
+	return disk.Exists(filepath.Join(repo.Root, huskyDir)) || strings.Contains(string(manifest), `"husky"`)
 }
 
 // hooksDir returns the real folder, or "" if core.hooksPath switches hooks off.
@@ -128,5 +129,5 @@ func inWorkTree(repo *git.Repo, path string) bool {
 
 // isShared reports whether other repositories may use a hook.
 func isShared(repo *git.Repo, hook string) bool {
-	return !isWithin(repo.CommonDir, hook) && !isWithin(repo.Root, hook) || exists(usesDir(hook))
+	return !isWithin(repo.CommonDir, hook) && !isWithin(repo.Root, hook) || disk.Exists(usesDir(hook))
 }

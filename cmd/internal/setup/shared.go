@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/notes/state"
+	"example.com/git-twoengines/runner/disk"
 	"example.com/git-twoengines/verdict/display"
 )
 
@@ -31,15 +32,10 @@ func (u use) path() string {
 	return filepath.Join(usesDir(u.Hook), fmt.Sprintf("%s%.8x", usePrefix, sha256.Sum256([]byte(u.Clone))))
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 // addUse plans to list this clone beside a hook, after any change to the hook itself.
 func (p *Plan) addUse(hook string, rewritten bool) {
 	u := use{Hook: hook, Clone: p.repo.CommonDir}
-	if exists(u.path()) && !rewritten {
+	if disk.Exists(u.path()) && !rewritten {
 		return
 	}
 	p.add(func(_ context.Context, m *manifest) error {
@@ -94,7 +90,7 @@ func (p *Plan) leaveHook(hook string, done manifest) error {
 	}
 	// A clone that has moved is listed where it was; a copy of a clone is not that clone.
 	others := slices.DeleteFunc(slices.Clone(uses), func(u use) bool {
-		return u.Clone == p.repo.CommonDir || slices.Contains(done.Uses, u) && !exists(u.Clone)
+		return u.Clone == p.repo.CommonDir || slices.Contains(done.Uses, u) && !disk.Exists(u.Clone)
 	})
 	own := slices.IndexFunc(done.Hooks, func(e hookEdit) bool { return e.Path == hook })
 	if len(others) > 0 {
@@ -124,7 +120,7 @@ func (p *Plan) leaveHook(hook string, done manifest) error {
 			return err
 		}
 	}
-	if exists(usesDir(hook)) {
+	if disk.Exists(usesDir(hook)) {
 		p.add(func(context.Context, *manifest) error {
 			err := os.RemoveAll(usesDir(hook))
 			if edit.NewDir {
@@ -137,7 +133,7 @@ func (p *Plan) leaveHook(hook string, done manifest) error {
 }
 
 func (p *Plan) keepHook(hook string, others []use) {
-	at := slices.IndexFunc(others, func(u use) bool { return exists(u.Clone) })
+	at := slices.IndexFunc(others, func(u use) bool { return disk.Exists(u.Clone) })
 	if at >= 0 {
 		p.notef("Kept the hook %s, which %s still uses.", shown(p.repo, hook), others[at].Clone)
 		return
