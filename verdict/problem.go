@@ -77,7 +77,8 @@ func (c *Case) RangeProblem() *Problem {
 // PolicyProblem says why the rules cannot be read, or returns nil. A commit
 // may not bring a broken policy either: it would stop every later commit.
 func (c *Case) PolicyProblem() *Problem {
-	if err := c.history.Policy(c.Commit).Err; err != nil {
+	// A file that the commit only inherited is replaced by the target's when it is rebased.
+	if err := c.history.Policy(c.Commit).Err; err != nil && (c.Policy.Err != nil || !samePolicy(c.history, c.Commit, c.MergeBase())) {
 		return c.problem(BadPolicy, advice.CorrectPolicy, "%v", err)
 	}
 	if c.Policy.Err != nil {

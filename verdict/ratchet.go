@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
@@ -39,6 +40,22 @@ func (c Runs) countFell(suite policy.Suite, pass record.Record) string {
 		count += " of " + suite.Name
 	}
 	return fmt.Sprintf("%s fell from %d on %s to %d", count, before.tests, record.Short(before.commit), pass.Run.Tests)
+}
+
+// WantsBaseline reports whether the ratchet has no count for the run, and a test of the merge base may give one.
+func (c Runs) WantsBaseline(run record.Run) bool {
+	base := c.MergeBase()
+	if c.Source != LandedPolicy || !c.lacksBaseline(run) {
+		return false
+	}
+	return !slices.ContainsFunc(c.history.Notes(base)[base].Records, func(r record.Record) bool {
+		return r.Kind == record.KindTest && r.Run.CommandID() == run.CommandID() && r.Run.CountREID() == run.CountREID()
+	})
+}
+
+// lacksBaseline is for a range that has yet to land on something.
+func (c Runs) lacksBaseline(run record.Run) bool {
+	return c.followsWork() && c.MergeBase() != "" && findBaseline(c.history, c.MergeBase(), run, ratchetReach).tests == 0
 }
 
 // findBaseline takes the highest count among the nearest passes of the same command.

@@ -132,7 +132,7 @@ func (c Runs) Passed(job Job) (*record.Record, *Problem) {
 	} else if !c.Policy.NamesTests() {
 		next = advice.NameTest
 	}
-	failure := c.failure(job)
+	failure := c.Failure(job)
 	if failure != nil {
 		return nil, c.failed(job, *failure, next)
 	}
@@ -153,8 +153,8 @@ func (c Runs) Passed(job Job) (*record.Record, *Problem) {
 	return nil, c.problem(missing, next, "no pass of %s is recorded", job)
 }
 
-// failure returns a FAIL of the job that still stands, or nil. One with failing tests comes first.
-func (c Runs) failure(job Job) *record.Record {
+// Failure returns a FAIL of the job that still stands, or nil. One with failing tests comes first.
+func (c Runs) Failure(job Job) *record.Record {
 	failures := only(c.standingRuns(job), func(r record.Record) bool { return r.Result == record.Fail })
 	return cmp.Or(latest(only(failures, func(r record.Record) bool { return r.Run.Failures })), latest(failures))
 }

@@ -16,7 +16,7 @@ func (c Runs) Suites() []policy.Suite {
 		if isNeeded {
 			return false
 		}
-		failure := c.failure(SuiteJob(suite.Name))
+		failure := c.Failure(SuiteJob(suite.Name))
 		return failure == nil || c.past && failure.Tip == c.Commit // that one ran after the merge
 	})
 }
@@ -35,6 +35,9 @@ func (d *Decision) decideTests(c *Case) {
 			d.Notices = append(d.Notices, "flaky: "+SuiteJob(suite.Name).String()+" failed, then passed on a retry")
 		}
 		switch fell := c.Runs().countFell(suite, *pass); {
+		case fell == "" && suite.Ratchet && c.Runs().lacksBaseline(*pass.Run):
+			d.Notices = append(d.Notices, "the ratchet has nothing to compare with: "+
+				record.Short(c.MergeBase())+" has no counted pass of "+SuiteJob(suite.Name).String())
 		case fell == "":
 		case suite.Ratchet && c.Source != WaivedPolicy:
 			d.Refuse(c.problem(FewerTests, advice.RestoreTests, "%s", fell))
@@ -61,7 +64,7 @@ func (d *Decision) refuseLaterFailures(c *Case) {
 			continue
 		}
 		job := Job{Kind: r.Kind, Name: r.Run.Name}
-		if !jobs[job] && c.Runs().failure(job) != nil {
+		if !jobs[job] && c.Runs().Failure(job) != nil {
 			_, problem := c.Runs().Passed(job)
 			d.Refuse(problem)
 			d.FailedSinceMerge = true

@@ -51,6 +51,8 @@ func printFix(ui *console.Console, format jsonFlag, result fix.Result, stepErr e
 		return exitMustChange
 	case stepErr != nil || !result.Decision.Mergeable || landing != nil && !landing.OK:
 		return exitNo
+	case landing == nil && result.Branch != "" && result.KeptAt != "":
+		return exitNo // the branch itself is still refused
 	}
 	return nil
 }

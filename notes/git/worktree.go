@@ -39,6 +39,8 @@ type Inspection struct {
 	Dirt []Dirt
 	// Lock is a lock file that would keep git from clearing the dirt away, if there is one.
 	Lock string
+	// InRebase means that the dirt belongs to a rebase that has stopped.
+	InRebase bool
 	// Ignored lists what an ignore pattern matches, outside submodules. A folder ends with a slash and is not opened.
 	Ignored []string
 
@@ -108,6 +110,7 @@ func (r *Repo) Inspect(ctx context.Context) (Inspection, error) {
 	if len(in.Dirt) > 0 && !disk.Missing(lock) {
 		in.Lock = lock
 	}
+	in.InRebase = len(in.Dirt) > 0 && r.InRebase()
 	return in, err
 }
 

@@ -1,6 +1,6 @@
 package advice
 
-// Action is a kind of next step, in words. {target} and {remote} stand for
+// Action is a kind of next step, in words. {target}, {tip} and {remote} stand for
 // those names, and any other {verb} for the command that runs it on the subject.
 type Action string
 
@@ -23,7 +23,7 @@ const (
 // Ways past an open finding, besides FixAndRun.
 const (
 	FixOrReply Action = FixAndRun + "\nif a finding is wrong, say why: {reply <id> --reason '<why>'}"
-	FixOrWaive Action = FixAndRun + "\na finding that was upheld ends only so, or by a person: {waive <id> --reason '<why>'}"
+	FixOrWaive Action = FixAndRun + "\nor a person can waive the finding that was upheld: {waive <id> --reason '<why>'}"
 	HearReply  Action = "a reply waits for its hearing: {run}"
 )
 
@@ -44,10 +44,13 @@ const (
 	Unshallow        Action = "git fetch --unshallow (and fetch {target} if this clone lacks it)"
 	UseBranch        Action = "commit on a branch, or name the last commit that needs no review with --base"
 	UseBranchOrBase  Action = "commit on a branch, or name the last commit that needs no review: git twoengines run --base <commit>"
-	AuditOrBranch    Action = "git twoengines audit <range> shows whether a later landing covers it; for new work, commit on a branch"
+	AuditOrBranch    Action = "git twoengines audit <range> shows whether a later landing covers it; new work must first be committed, on a branch"
 	RebaseOrRetarget Action = "rebase onto {target}, or name the right target with --into"
 	MergeTarget      Action = "merge {target} into this branch, or rebase onto it"
 )
+
+// FinishRebase is for a work tree in which a rebase has stopped.
+const FinishRebase Action = "resolve any conflicts and git add the files, then: git rebase --continue\nor give it up: git rebase --abort"
 
 // Ways past a problem with the policy.
 const (
@@ -68,6 +71,7 @@ const (
 
 // Ways onto a target that has moved on.
 const (
-	Land       Action = "rebase, gate and push it in one step: {land}"
-	LandTarget Action = "put the local commits of {target} on top of the remote's and push them: {land}"
+	Land         Action = "rebase, gate and push it in one step: {land}"
+	RebaseByHand Action = "land found that it conflicts with {target} or fails on it: git rebase {tip}, mend that and commit, then: {land}"
+	LandTarget   Action = "put the local commits of {target} on top of the remote's and push them: {land}"
 )

@@ -60,6 +60,8 @@ func (s Step) String() string {
 		switch name {
 		case "target":
 			return display.ShellWord(s.subject.Target)
+		case "tip":
+			return display.ShellWord(s.subject.TargetRef)
 		case "remote":
 			return display.ShellWord(s.subject.Remote)
 		}

@@ -7,12 +7,14 @@ import (
 	"time"
 
 	"example.com/git-twoengines/cmd/internal/background"
+	"example.com/git-twoengines/cmd/internal/fix"
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/land"
 	"example.com/git-twoengines/cmd/internal/setup"
 	"example.com/git-twoengines/notes/git"
 	"example.com/git-twoengines/notes/remote"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/display"
 )
 
@@ -48,6 +50,16 @@ func ReadStatus(ctx context.Context, g *gate.Gate) (Status, error) {
 	d, err := g.Check(ctx)
 	if err != nil {
 		return Status{}, err
+	}
+	if d.Behind != nil && land.WasRefused(g.Repo().CommonDir, d.Commit) {
+		d.Behind.Next = advice.RebaseByHand.On(g.Question().Subject)
+	}
+	kept, err := fix.Kept(g)
+	if err != nil {
+		return Status{}, err
+	}
+	if kept != "" {
+		d.Notices = append(d.Notices, "fix has commits for this branch; to take them: git merge "+kept)
 	}
 	s := Status{Branch: g.Repo().Head.Branch, Decision: d, Queue: land.Queue(g.Repo().CommonDir)}
 	if !d.Landed {
@@ -104,6 +116,9 @@ func unshared(ctx context.Context, repo *git.Repo, name string, d verdict.Decisi
 func next(g *gate.Gate, d verdict.Decision) string {
 	command := g.Question().Command
 	target := g.Target()
+	if g.Repo().InRebase() {
+		return string(advice.FinishRebase)
+	}
 	// What stands in the way of every run comes first, then what no run can mend.
 	for _, pressing := range []func(verdict.Code) bool{
 		func(c verdict.Code) bool { return c == verdict.Dirty },
@@ -127,6 +142,8 @@ func next(g *gate.Gate, d verdict.Decision) string {
 		return d.Problems[0].Next.String()
 	case !d.Mergeable:
 		return command("run") + testCommandHint(g)
+	case target.Local != d.Commit && target.Tracking != "":
+		return command("land")
 	case target.Local != d.Commit:
 		return command("merge --ff-only")
 	case target.Remote != "":

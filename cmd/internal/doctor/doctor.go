@@ -5,6 +5,8 @@ package doctor
 import (
 	"cmp"
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -93,14 +95,8 @@ func repository(ctx context.Context, repo *git.Repo) []Finding {
 	if err := notes.Ready(ctx, repo); err != nil {
 		findings = append(findings, failure("repository", err))
 	}
-	if repo.Head.Commit != "" {
-		data, found, err := repo.ReadFile(repo.Head.Commit, policy.FileName)
-		if found {
-			err = policy.Parse(data).Err
-		}
-		if err != nil {
-			findings = append(findings, Finding{"policy", Problem, err.Error(), "correct " + policy.FileName + " and commit it"})
-		}
+	if err := policyError(repo); err != nil {
+		findings = append(findings, Finding{"policy", Problem, err.Error(), "correct " + policy.FileName + " and commit it"})
 	}
 	store, err := notes.Open(ctx, repo)
 	if err == nil && repo.Head.Commit != "" {
@@ -113,4 +109,14 @@ func repository(ctx context.Context, repo *git.Repo) []Finding {
 		findings = append(findings, Finding{Topic: "repository", Status: OK, What: "evidence can be read and written"})
 	}
 	return findings
+}
+
+// policyError looks at the file in the work tree, which may be about to be committed, and then at that of HEAD.
+func policyError(repo *git.Repo) error {
+	draft, _ := os.ReadFile(filepath.Join(cmp.Or(repo.Root, repo.GitDir), policy.FileName)) // none is a valid policy
+	if err := policy.Parse(draft).Err; err != nil || repo.Head.Commit == "" {
+		return err
+	}
+	committed, _, err := repo.ReadFile(repo.Head.Commit, policy.FileName)
+	return cmp.Or(err, policy.Parse(committed).Err)
 }

@@ -31,6 +31,8 @@ type Request struct {
 	Land   bool
 	Test   pipeline.TestOptions
 	Review reviewing.Options
+
+	rebased bool // Branch is the rebased form that a landing refused
 }
 
 // Stop says why the loop ended.
@@ -135,23 +137,6 @@ func Fix(ctx context.Context, ui *console.Console, req Request) (Result, error) 
 	}
 	l.Took = time.Since(began)
 	return l.Result, err
-}
-
-func (l *loop) land(ctx context.Context) error {
-	name := l.Decision.Commit
-	if l.KeptAt == "" && l.Result.Branch != "" {
-		// Commits that were added meanwhile were not asked to land.
-		if now, _ := l.start.Repo().ResolveCommit(l.start.Ref()); now == name {
-			name = l.Result.Branch
-		}
-	}
-	result, err := land.Land(ctx, l.start.Console(), land.Request{
-		Dir: l.Dir, Branches: []string{name}, Into: l.Into, Test: l.Test, Review: l.Review,
-	})
-	if err == nil {
-		l.Result.Land = &result
-	}
-	return err
 }
 
 // open pins a commit of the loop.

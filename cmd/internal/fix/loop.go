@@ -48,8 +48,14 @@ func (l *loop) run(ctx context.Context) error {
 // resume gets a decision on where the last call stopped, and pays for nothing that it paid for.
 func (l *loop) resume(ctx context.Context) error {
 	p := l.progress
-	if p.Retest {
+	switch {
+	case p.Retest:
 		p.Retest, p.Failures = false, nil
+	case len(p.Failures) == 0 && p.Head == l.start.Commit():
+		var err error
+		if p.Failures, err = pipeline.KeptFailures(l.start, l.Test); err != nil {
+			return err
+		}
 	}
 	paid := len(p.Failures) > 0 || p.Attempt != nil
 	if err := l.gateHead(ctx, pipeline.Options{SkipChecks: paid, SkipTests: paid, SkipReview: paid}); err != nil {
@@ -73,7 +79,7 @@ func (l *loop) reasonToStop() Stop {
 		return Accepted
 	case l.heard && slices.ContainsFunc(verdict.OpenOnly(d.Findings), func(f verdict.Standing) bool { return f.Upheld }):
 		return Upheld
-	case l.budget > 0 && l.spent() >= l.budget:
+	case l.budgetSpent():
 		return BudgetSpent
 	case !d.NeedsChange():
 		return Blocked
@@ -89,6 +95,8 @@ func (l *loop) spent() (dollars float64) {
 	}
 	return dollars
 }
+
+func (l *loop) budgetSpent() bool { return l.budget > 0 && l.spent() >= l.budget }
 
 func (l *loop) pay(spent ...record.Usage) { l.Costs = record.SumByEngine(l.Costs, spent...) }
 
@@ -176,7 +184,7 @@ func (l *loop) judgeAttempt(ctx context.Context) (kept bool, _ error) {
 		return false, err
 	}
 	p.Attempt, p.Discarded = nil, ""
-	unpaid := len(p.Failures) > 0 || l.budget > 0 && l.spent() >= l.budget
+	unpaid := len(p.Failures) > 0 || l.budgetSpent()
 	return true, l.gateHead(ctx, pipeline.Options{SkipChecks: true, SkipTests: true, SkipReview: unpaid})
 }
 

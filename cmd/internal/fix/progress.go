@@ -47,6 +47,19 @@ func progressPath(g *gate.Gate, commit string) string {
 // keptRef keeps the builder's commits until the user's branch has them.
 func keptRef(start string) string { return "refs/twoengines/fix/" + record.Short(start) }
 
+// Kept returns the ref with the commits that a loop has made on top of the gate's commit, or "".
+func Kept(g *gate.Gate) (string, error) {
+	p, _ := state.Read[progress](progressPath(g, g.Commit())) // most commits have none
+	if p.Head == "" || p.Head == g.Commit() {
+		return "", nil
+	}
+	ref := keptRef(g.Commit())
+	if commit, err := g.Repo().ResolveCommit(ref); commit != p.Head {
+		return "", err
+	}
+	return ref, nil
+}
+
 func loadProgress(g *gate.Gate) (*progress, error) {
 	path := progressPath(g, g.Commit())
 	removeOld(filepath.Dir(path))

@@ -6,6 +6,7 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/workspace"
 	"example.com/git-twoengines/notes/git"
+	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/hint"
 )
 
@@ -17,7 +18,7 @@ func RefuseUnfinished(ctx context.Context, g *Gate) error {
 	}
 	if g.repo.InRebase() {
 		return hint.Errorf("a rebase is not finished").
-			Next("Resolve any conflicts and git add the files, then: git rebase --continue\nOr give it up: git rebase --abort")
+			Next("%s", advice.FinishRebase)
 	}
 	in, err := g.repo.Inspect(ctx)
 	if err != nil {
@@ -31,7 +32,7 @@ func RefuseUnfinished(ctx context.Context, g *Gate) error {
 	if err != nil {
 		return err
 	}
-	if c.Landed() && slices.ContainsFunc(dirt, func(d git.Dirt) bool { return d.Kind == git.Modified }) {
+	if c.Landed() {
 		return hint.Errorf("there is no new commit, and your changes are not committed (%s)", workspace.DescribeDirt(dirt)).
 			Next("Commit them, then run this again")
 	}

@@ -47,7 +47,9 @@ func (b *batch) leaveOutFault(ctx context.Context, s stack, top outcome) error {
 			Next("See why with git twoengines test %s, and land a branch that mends it by itself", record.Short(b.base))
 	}
 	e.refuse(found.Result, found.err)
+	e.Onto = b.base
 	if first > 0 {
+		e.Onto = s[first-1].commit
 		var below []string
 		for _, l := range s[:first] {
 			below = append(below, l.entry.Name)

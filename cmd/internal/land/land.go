@@ -53,6 +53,7 @@ type Branch struct {
 	LandedAs string `json:"landed_as,omitempty"`
 	Moved    bool   `json:"moved"` // the local branch went from Commit to LandedAs
 
+	Onto      string            `json:"onto,omitempty"` // what its rebased form stands on, if that failed
 	Conflicts []string          `json:"conflicts,omitempty"`
 	Decision  *verdict.Decision `json:"decision,omitempty"` // the no, on the branch or on its rebased form
 	Jobs      []pipeline.Job    `json:"jobs,omitempty"`     // the tests and checks that failed
@@ -112,6 +113,11 @@ func Land(ctx context.Context, ui *console.Console, req Request) (Result, error)
 	if err != nil {
 		return Result{}, err
 	}
+	leave, err := t.announce(ctx, g.Repo().CommonDir)
+	if err != nil {
+		return Result{}, err
+	}
+	defer leave()
 	if err := gate.AskRemotes(ctx, g); err != nil {
 		return Result{}, err
 	}
@@ -125,23 +131,26 @@ func Land(ctx context.Context, ui *console.Console, req Request) (Result, error)
 	}
 	result := Result{OK: true, Target: t.Route.Target, Remote: t.Route.Remote}
 	for _, e := range t.Entries {
-		followLanding(ctx, g.Repo(), e, t.Route.Target)
+		if e.Local {
+			e.Follow(ctx, g.Repo(), t.Route.Target)
+		}
+		rememberRefused(ctx, g.Repo().CommonDir, e.Branch)
 		result.Branches = append(result.Branches, e.Branch)
 		result.OK = result.OK && e.State == Landed
 	}
 	return result, nil
 }
 
-// followLanding moves the user's branch to its landed commit, where nothing of theirs is in the way.
-func followLanding(ctx context.Context, repo *git.Repo, e *entry, target string) {
-	if !e.Local || e.Name == target || e.LandedAs == "" || e.LandedAs == e.Commit {
+// Follow moves the user's branch to its landed commit, where nothing of theirs is in the way.
+func (b *Branch) Follow(ctx context.Context, repo *git.Repo, target string) {
+	if b.Name == target || b.LandedAs == "" || b.LandedAs == b.Commit {
 		return
 	}
-	err := repo.MoveBranch(context.WithoutCancel(ctx), e.Name, e.LandedAs, e.Commit, reflogReason)
-	e.Moved = err == nil
+	err := repo.MoveBranch(context.WithoutCancel(ctx), b.Name, b.LandedAs, b.Commit, reflogReason)
+	b.Moved = err == nil
 	if err != nil {
-		e.Notices = append(e.Notices, fmt.Sprintf("%s stays where it is, because %v; to catch up there: git rebase --autostash %s",
-			e.Name, err, record.Short(e.LandedAs)))
+		b.Notices = append(b.Notices, fmt.Sprintf("%s stays where it is, because %v; to catch up there: git rebase --autostash %s",
+			b.Name, err, record.Short(b.LandedAs)))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/notes/state"
+	"example.com/git-twoengines/runner/disk"
 )
 
 // Each ticket is a file, beside one that its owner keeps locked while it lives.
@@ -79,27 +81,63 @@ func Queue(commonDir string) []Queued {
 	return queue
 }
 
-// takeTurn joins the queue and returns the ticket once it is done. Whenever
-// nobody serves the queue, this process does.
-func takeTurn(ctx context.Context, g *gate.Gate, t *ticket) (*ticket, error) {
-	dir := queueDir(g.Repo().CommonDir)
-	path := filepath.Join(dir, fmt.Sprintf("%020d-%s%s", time.Now().UnixNano(), rand.Text()[:8], ticketSuffix))
-	t.path = path
-	unlock, err := state.LockFile(ctx, path+ownerSuffix)
+// announce gives the ticket its place, and tells other calls that it is on its way.
+func (t *ticket) announce(ctx context.Context, commonDir string) (leave func(), _ error) {
+	name := fmt.Sprintf("%020d-%s%s", time.Now().UnixNano(), rand.Text()[:8], ticketSuffix)
+	t.path = filepath.Join(queueDir(commonDir), name)
+	unlock, err := state.LockFile(ctx, t.path+ownerSuffix)
 	if err != nil {
 		return nil, err
 	}
-	defer t.remove()
-	defer unlock()
+	return func() {
+		unlock()
+		t.remove()
+	}, nil
+}
+
+// arrivalTime is how long a call is waited for, so that calls which start together share a stack.
+// One that takes longer is having its branch reviewed.
+const arrivalTime = 2 * time.Second
+
+// anyArriving reports whether a call has just been announced and has yet to join the queue.
+// It clears away what is left of those that were killed before they did.
+func anyArriving(dir string, now time.Time) (arriving bool) {
+	files, _ := os.ReadDir(dir)
+	for _, file := range files {
+		name, isOwner := strings.CutSuffix(file.Name(), ownerSuffix)
+		t := ticket{path: filepath.Join(dir, name)}
+		info, err := file.Info()
+		if !isOwner || err != nil || disk.Exists(t.path) {
+			continue
+		}
+		age := now.Sub(info.ModTime()).Abs()
+		switch {
+		case !t.abandoned():
+			arriving = arriving || age < arrivalTime
+		case age > time.Minute: // a new file is not locked yet
+			t.remove()
+		}
+	}
+	return arriving
+}
+
+// takeTurn joins the queue and returns the ticket once it is done. Whenever
+// nobody serves the queue, this process does.
+func takeTurn(ctx context.Context, g *gate.Gate, t *ticket) (*ticket, error) {
+	dir, path := queueDir(g.Repo().CommonDir), t.path
 	if err := t.save(); err != nil {
 		return nil, err
 	}
 	defer showProgress(ctx, g.Console(), t)()
 
+	joined := time.Now()
 	server := flock.New(dir + ".lock")
-	err = state.Poll(ctx, func() (bool, error) {
+	err := state.Poll(ctx, func() (_ bool, err error) {
 		if t, err = readTicket(path); err != nil || t.done() {
 			return true, err
+		}
+		if time.Since(joined) < arrivalTime && anyArriving(dir, time.Now()) {
+			return false, nil
 		}
 		if free, err := server.TryLock(); !free {
 			return false, err

@@ -2,11 +2,14 @@ package land
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"example.com/git-twoengines/notes/state"
+	"example.com/git-twoengines/runner/disk"
 	"example.com/git-twoengines/verdict"
 )
 
@@ -63,5 +66,34 @@ func TestWhichBranchesJoinAStack(t *testing.T) {
 				t.Errorf("with %s and the tip %s, it joins: %t", c.code, tip, !want)
 			}
 		}
+	}
+}
+
+func TestOnlyACallThatHasJustStartedIsWaitedFor(t *testing.T) {
+	commonDir := t.TempDir()
+	dir := queueDir(commonDir)
+	var one ticket
+	leave, err := one.announce(t.Context(), commonDir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	owner, err := os.Stat(one.path + ownerSuffix)
+	if err != nil {
+		t.Fatal(err)
+	}
+	started := owner.ModTime()
+	if !anyArriving(dir, started) || anyArriving(dir, started.Add(arrivalTime)) {
+		t.Error("a call must be waited for at first, and not for long")
+	}
+	if err := one.save(); err != nil || anyArriving(dir, started) {
+		t.Errorf("a call that has joined is still waited for (%v)", err)
+	}
+	leave()
+
+	if err := os.WriteFile(one.path+ownerSuffix, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if anyArriving(dir, started) || anyArriving(dir, started.Add(time.Hour)) || disk.Exists(one.path+ownerSuffix) {
+		t.Error("a call that was killed is waited for, or its file stays")
 	}
 }

@@ -87,6 +87,7 @@ func (b *batch) publish(ctx context.Context, s stack) error {
 	}
 	for _, l := range s {
 		l.entry.State, l.entry.LandedAs = Landed, l.commit
+		l.entry.Notices = append(l.entry.Notices, d.Notices...)
 	}
 	if b.Remote != "" {
 		b.moveLocalTarget(context.WithoutCancel(ctx), s)
@@ -137,7 +138,7 @@ func (b *batch) moveLocalTarget(ctx context.Context, s stack) {
 	if err == nil {
 		return
 	}
-	notice := fmt.Sprintf("the local %s stays where it is: %s", b.Target, strings.ReplaceAll(hint.Text(err), "\n", "; "))
+	notice := fmt.Sprintf("the local %s stays where it is: %s", b.Target, strings.Join(append([]string{err.Error()}, hint.Steps(err)...), "; "))
 	for _, l := range s {
 		l.entry.Notices = append(l.entry.Notices, notice)
 	}

@@ -48,6 +48,8 @@ func recordJobs(ctx context.Context, g *gate.Gate, w *workspace.Workspace, jobs 
 		jobs[i].Record = stored[i]
 		if jobs[i].Passed() {
 			jobs[i].Tail = ""
+		} else {
+			keepFailure(g, jobs[i])
 		}
 	}
 	return nil

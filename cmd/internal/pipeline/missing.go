@@ -15,6 +15,7 @@ import (
 	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/hint"
 	"example.com/git-twoengines/verdict/policy"
+	"example.com/git-twoengines/verdict/record"
 )
 
 // How a shell or make, and how a launcher, says that it did not find a program. Group 1 is its name.
@@ -58,12 +59,25 @@ func dropMissing(ctx context.Context, g *gate.Gate, jobs []Job) ([]Job, error) {
 		}
 		which := verdict.Job{Kind: job.Kind, Name: job.Run.Name}
 		err := hint.Errorf("%s could not run: the program %q was not found", which, job.missing).
-			Next("Install it, or correct the command. For a private checkout, test.setup in %s installs what git ignores\n"+
-				"full log: %s", policy.FileName, job.Log)
+			Next("%s\nfull log: %s", howToInstall(g, job), job.Log)
 		errs = append(errs, commandError{withCorrection(g, which, err)})
 		return true
 	})
 	return jobs, errors.Join(errs...)
+}
+
+// howToInstall points to the policy's setup where that has not run, as in a new work tree.
+func howToInstall(g *gate.Gate, job Job) string {
+	rules := verdict.Open(g.History(), g.Question()).Policy
+	setup := rules.Test.Setup
+	if job.Kind == record.KindTest {
+		suite, _ := rules.Suite(job.Run.Name)
+		setup = suite.Setup
+	}
+	if setup != "" && g.InPlace() && !job.Run.Isolated {
+		return "Run test.setup in this work tree: " + setup + "\nOr add --isolated, which runs it in a private checkout"
+	}
+	return "Install it, or correct the command. For a private checkout, test.setup in " + policy.FileName + " installs what git ignores"
 }
 
 // isOwnProgram reports whether name is a file that the range changes, or was a shell function before it.

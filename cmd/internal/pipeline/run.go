@@ -122,6 +122,9 @@ func runMissing(ctx context.Context, g *gate.Gate, c *verdict.Case, opts Options
 	if err := g.Recorder().Ready(ctx); err != nil {
 		return err
 	}
+	if err := makeBaselines(ctx, g, work.suites); err != nil {
+		return err
+	}
 	if w == nil && hasJobs {
 		if w, err = g.Workspace(ctx, true); err != nil {
 			return err

@@ -25,7 +25,15 @@ func Test(ctx context.Context, g *gate.Gate, opts TestOptions, names []string) (
 	if err != nil || len(suites) == 0 {
 		return nil, errors.Join(err, g.History().Err())
 	}
-	plans := draftSuites(g, suites, opts)
+	jobs, err := runPlans(ctx, g, draftSuites(g, suites, opts))
+	corrected := func(job Job) bool { return failed(job) && c.Runs().Corrected(verdict.SuiteJob(job.Run.Name)) }
+	if slices.ContainsFunc(jobs, corrected) {
+		g.Console().Notef("note: %s", advice.UseCorrectedPolicy.On(c.Subject))
+	}
+	return jobs, err
+}
+
+func runPlans(ctx context.Context, g *gate.Gate, plans []suitePlan) ([]Job, error) {
 	if err := withdrawPasses(ctx, g, plans); err != nil {
 		return nil, err
 	}
@@ -33,6 +41,9 @@ func Test(ctx context.Context, g *gate.Gate, opts TestOptions, names []string) (
 		return nil, err
 	}
 	if err := g.Recorder().Ready(ctx); err != nil {
+		return nil, err
+	}
+	if err := makeBaselines(ctx, g, plans); err != nil {
 		return nil, err
 	}
 	w, err := g.Workspace(ctx, !slices.ContainsFunc(plans, inPlace))
@@ -45,12 +56,7 @@ func Test(ctx context.Context, g *gate.Gate, opts TestOptions, names []string) (
 	if err != nil {
 		return nil, err
 	}
-	jobs, err := batches.run(ctx, func(error) {})
-	corrected := func(job Job) bool { return failed(job) && c.Runs().Corrected(verdict.SuiteJob(job.Run.Name)) }
-	if slices.ContainsFunc(jobs, corrected) {
-		g.Console().Notef("note: %s", advice.UseCorrectedPolicy.On(c.Subject))
-	}
-	return jobs, err
+	return batches.run(ctx, func(error) {})
 }
 
 // TestResult is what Test did. It starts with the first job that failed, or else with the first.

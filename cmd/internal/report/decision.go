@@ -40,8 +40,12 @@ func Decision(p console.Printer, d verdict.Decision) {
 	}
 	open := verdict.OpenOnly(d.Findings)
 	for _, review := range d.Reviews {
-		if len(open) == 0 {
+		switch {
+		case len(open) > 0:
+		case review.Result == record.Accept:
 			p.Printf("  %s", reviewLine(p, review))
+		default:
+			p.Printf("  %s; none of its findings is open", reviewLine(p, review))
 		}
 	}
 	for _, waiver := range d.Waivers {

@@ -65,6 +65,10 @@ func printCommits(p console.Printer, r fix.Result) {
 		p.Printf("  %s, now on %s", made, display.Line(r.Branch))
 		return
 	}
+	if r.KeptAt == "" { // they have landed
+		p.Printf("  %s", made)
+		return
+	}
 	p.Printf("  %s, kept at %s", made, r.KeptAt)
-	p.Indented("      ", "Your branch did not move: "+r.Why+"\nTo take them: git merge "+r.KeptAt)
+	p.Indented("      ", "Your branch did not move: "+r.Why+"\nOnce your own edits are committed or stashed, take them: git merge "+r.KeptAt)
 }

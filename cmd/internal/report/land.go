@@ -13,8 +13,9 @@ import (
 // Land writes what became of each branch.
 func Land(p console.Printer, r land.Result) {
 	target := display.Line(r.Upstream())
+	said := map[string]bool{} // the branches of a stack share its notices
 	for _, b := range r.Branches {
-		name := display.Line(b.Name)
+		name := display.Line(strings.Replace(b.Name, b.Commit, record.Short(b.Commit), 1))
 		switch {
 		case b.LandedAs != "":
 			p.Printf("%s %s on %s as %s", p.Good("Landed"), name, target, record.Short(b.LandedAs))
@@ -28,7 +29,10 @@ func Land(p console.Printer, r land.Result) {
 			printRefusal(p, b, r.Upstream())
 		}
 		for _, notice := range b.Notices {
-			p.Printf("  %s %s", p.Warn("note:"), display.Line(notice))
+			if !said[notice] || b.State != land.Landed {
+				p.Printf("  %s %s", p.Warn("note:"), display.Line(strings.Join(strings.Fields(notice), " ")))
+			}
+			said[notice] = true
 		}
 	}
 }
@@ -45,18 +49,17 @@ func printRefusal(p console.Printer, b land.Branch, upstream string) {
 	for _, finding := range verdict.OpenOnly(b.Decision.Findings) {
 		printFinding(p, "open", finding.Finding)
 	}
-	rebased := b.Decision.Commit != b.Commit
 	for _, problem := range b.Decision.Problems {
 		// What was not run because of the failure needs no line.
 		if b.State == land.MustChange && !problem.Code.NeedsChange() {
 			continue
 		}
 		p.Printf("  %s %s", p.Bad("-"), display.Line(problem.What))
-		if !rebased || b.State != land.MustChange {
+		if !b.FailedRebased() {
 			p.Indented("      ", p.Advice(problem.Next.String()))
 		}
 	}
-	if rebased && b.State == land.MustChange {
+	if b.FailedRebased() {
 		p.Printf("  that was its rebased form, %s; on that branch: git rebase %s, fix the code and commit, then: git twoengines land",
 			record.Short(b.Decision.Commit), display.Line(display.ShellWord(upstream)))
 	}

@@ -2,11 +2,13 @@ package report
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"example.com/git-twoengines/cmd/internal/audit"
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/verdict"
+	"example.com/git-twoengines/verdict/advice"
 	"example.com/git-twoengines/verdict/display"
 	"example.com/git-twoengines/verdict/record"
 )
@@ -20,7 +22,7 @@ func Status(p console.Printer, s audit.Status) {
 		p.Printf("On %s, with %s for %s.", branch, display.Count(s.Ahead, "new commit"), display.Line(d.Target))
 	}
 	if !d.Landed || d.Mergeable || d.FailedSinceMerge {
-		Decision(p, d)
+		Decision(p, withoutStep(d, s.Next))
 	} else {
 		p.Printf("%s is on %s without evidence of its own that counts; git twoengines log shows whether any covers it", record.Short(d.Commit), display.Line(d.Target))
 		for _, problem := range d.Problems {
@@ -47,4 +49,22 @@ func Status(p console.Printer, s audit.Status) {
 	if s.Next != "" {
 		p.Indented("", "Next: "+strings.ReplaceAll(p.Advice(s.Next), "\n", "\n      "))
 	}
+}
+
+// withoutStep takes out of a decision the advice that the last line gives.
+func withoutStep(d verdict.Decision, step string) verdict.Decision {
+	strip := func(p verdict.Problem) verdict.Problem {
+		if p.Next.String() == step {
+			p.Next = advice.Step{}
+		}
+		return p
+	}
+	d.Problems = slices.Clone(d.Problems)
+	for i, problem := range d.Problems {
+		d.Problems[i] = strip(problem)
+	}
+	if d.Behind != nil {
+		d.Behind = new(strip(*d.Behind))
+	}
+	return d
 }

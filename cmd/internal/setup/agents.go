@@ -53,6 +53,7 @@ func (p *Plan) addAgentSections() error {
 		if strings.Contains(old, "\r\n") {
 			text = strings.ReplaceAll(text, "\n", "\r\n")
 		}
+		p.instructions = append(p.instructions, name)
 		added := section{Path: path, Text: text, Created: err != nil}
 		p.add(func(_ context.Context, m *manifest) error {
 			m.Sections = append(slices.DeleteFunc(m.Sections, func(s section) bool { return s.Path == path }), added)

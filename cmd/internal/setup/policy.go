@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"example.com/git-twoengines/notes/git"
@@ -56,7 +57,7 @@ func (p *Plan) addPolicy(ctx context.Context) error {
 	if len(p.repo.Config.Remotes()) > 0 {
 		p.notef("If your forge squashes or rebases pull requests, add to %s: [audit] squash = true", policy.FileName)
 	}
-	p.notef("%s: git add %s && git commit -m 'Add the merge policy'", next, policy.FileName)
+	p.notef("%s: git add %s && git commit -m 'Add the merge policy'", next, strings.Join(append(p.instructions, policy.FileName), " "))
 	return nil
 }
 

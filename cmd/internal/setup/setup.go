@@ -22,12 +22,13 @@ type Plan struct {
 	Notes   []string // what is left alone, and what the user can do about it
 	Tracked []string // the files among those that Options.EditTracked would allow it to change
 
-	repo       *git.Repo
-	opts       Options
-	done       manifest
-	outcomes   map[string]outcome // by hook name
-	edited     []string           // the hook manager's files that are changed
-	gitVersion string
+	repo         *git.Repo
+	opts         Options
+	done         manifest
+	outcomes     map[string]outcome // by hook name
+	edited       []string           // the hook manager's files that are changed
+	instructions []string           // the agents' files that are changed
+	gitVersion   string
 }
 
 func newPlan(repo *git.Repo, opts Options) (*Plan, error) {

@@ -139,6 +139,14 @@ func Inspect(ctx context.Context, tree workTree) (git.Inspection, *verdict.Probl
 	if len(in.Dirt) == 0 {
 		return in, nil
 	}
+	what := "the files are not exactly the commit (" + DescribeDirt(in.Dirt) + ")"
+	return in, &verdict.Problem{Code: verdict.Dirty, What: what, Next: howToClean(in)}
+}
+
+func howToClean(in git.Inspection) advice.Step {
+	if in.InRebase {
+		return advice.FinishRebase.On(advice.Subject{})
+	}
 	var next []string
 	for _, dirt := range in.Dirt {
 		switch dirt.Kind {
@@ -156,10 +164,7 @@ func Inspect(ctx context.Context, tree workTree) (git.Inspection, *verdict.Probl
 	if in.Lock != "" { // git stash would fail without a word
 		next = slices.Insert(next, 0, hint.Text(git.Locked(in.Lock)))
 	}
-	return in, &verdict.Problem{
-		Code: verdict.Dirty, What: "the files are not exactly the commit (" + DescribeDirt(in.Dirt) + ")",
-		Next: advice.Textf("%s\nor leave them out of it with --isolated", strings.Join(slices.Compact(next), "\n")),
-	}
+	return advice.Textf("%s\nor leave them out of it with --isolated", strings.Join(slices.Compact(next), "\n"))
 }
 
 // DescribeDirt names the first changed files.
