@@ -20,8 +20,11 @@ func importFromCheckout(e *environment) error {
 	return err
 }
 
-// showToxOutput has tox -p print what the tests of a passing environment printed. Each kind of file has its own section.
+// showToxOutput has tox -p print what the tests of a passing environment printed. An override
+// works only on a section that the file has. A tox that lists its packages, as it does in CI,
+// shows the output whatever the file has; the overrides are for a tox too old for that.
 func showToxOutput(e *environment) error {
+	e.set("TOX_LIST_DEPENDENCIES", "true")
 	for _, section := range []string{"testenv", "env_run_base", "tool.tox.env_run_base"} {
 		e.extend("TOX_OVERRIDE", func(old string) string {
 			return strings.TrimPrefix(old+";"+section+".parallel_show_output=true", ";")

@@ -66,9 +66,10 @@ func TestSelection(t *testing.T) {
 }
 
 func TestToxShowsWhatRanInParallel(t *testing.T) {
-	got := prepare(t, testenv.Run{Dir: t.TempDir()}, "TOX_OVERRIDE=testenv.pass_env+=A")["TOX_OVERRIDE"]
-	if !strings.HasPrefix(got, "testenv.pass_env+=A;testenv.parallel_show_output=true;") {
-		t.Errorf("TOX_OVERRIDE is %q", got)
+	vars := prepare(t, testenv.Run{Dir: t.TempDir()}, "TOX_OVERRIDE=testenv.pass_env+=A", "TOX_LIST_DEPENDENCIES=false")
+	if !strings.HasPrefix(vars["TOX_OVERRIDE"], "testenv.pass_env+=A;testenv.parallel_show_output=true;") ||
+		vars["TOX_LIST_DEPENDENCIES"] != "true" {
+		t.Errorf("got %v", vars)
 	}
 }
 
