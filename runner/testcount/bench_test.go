@@ -26,6 +26,8 @@ func BenchmarkMillionLines(b *testing.B) {
 		{"pytest-v-colour", "===== test session starts =====\n", "tests/test_calc.py::test_case[%d] \x1b[32mPASSED\x1b[0m\x1b[32m                    [ 50%%]\x1b[0m\n", "=== 1000000 passed in 9.00s ===\n", 1_000_000},
 		{"go-v", "", "=== RUN   TestCase%[1]d\n--- PASS: TestCase%[1]d (0.00s)\n", "PASS\nok  \texample.com/demo\t9.0s\n", 500_000},
 		{"go-json", "", fmt.Sprintf(event+event+event+event, "run", "", "output", `,"Output":"=== RUN   TestCase%[1]d\n"`, "output", `,"Output":"--- PASS: TestCase%[1]d (0.00s)\n"`, "pass", `,"Elapsed":0`), "", 250_000},
+		{"prefixed", "[unit] ===== test session starts =====\n", "[unit] src/test_calc.py::test_case[%d] PASSED                         [ 50%%]\n", "[unit] === 1000000 passed in 9.00s ===\n", 1_000_000},
+		{"logging", "===== test session starts =====\n", "2027-01-04 16:00:00,123 [INFO] shop.cart: added item %d to the cart\n", "=== 1000000 passed in 9.00s ===\n", 1_000_000},
 		{"tap", "1..1000000\n", "ok %[1]d case %[1]d\n", "", 1_000_000},
 		{"node-tap", "TAP version 13\n", "# Subtest: case %[1]d\nok %[1]d - case %[1]d\n  ---\n  duration_ms: 0.210355\n  ...\n", "1..200000\n# tests 200000\n# pass 200000\n", 200_000},
 	}

@@ -14,7 +14,8 @@ type format struct {
 }
 
 // rule picks out one kind of line. The byte tests come first, so that nearly
-// every line of a log is dismissed without a regular expression.
+// every line of a log is dismissed without a regular expression. A line whose
+// start fits a rule has no prefix, so a rule must fit only its runner's lines.
 type rule struct {
 	// starts lists prefixes separated by "|"; "0" stands for any digit.
 	starts string
@@ -24,6 +25,10 @@ type rule struct {
 	ends string
 	// has is text that the line contains.
 	has string
+	// afterAnyText means that what stands before the end may be a test's output, and so is no prefix.
+	afterAnyText bool
+	// fits, if set, does the work of a pattern for lines that are too common for one.
+	fits func(line []byte) bool
 	// pattern, if set, must match the line.
 	pattern string
 	// do gets group 1 of the pattern, or else the line.
@@ -88,39 +93,77 @@ func (x *index) add(m *matcher) {
 	}
 }
 
-// read applies the rules to a line that is not empty.
-func (x *index) read(line []byte) {
+// readStart applies the rules for the start of a line that is not empty, and reports whether one fits.
+func (x *index) readStart(line []byte) (known bool) {
+	matchers, text := x.forStart(line)
+	for _, m := range matchers {
+		if hasPrefix(text, m.prefix) && m.apply(line) {
+			known = true
+		}
+	}
+	return known
+}
+
+// readEnd applies the rules for its end.
+func (x *index) readEnd(line []byte) {
+	for _, m := range x.byEnd[line[len(line)-1]] {
+		m.apply(line)
+	}
+}
+
+// knows reports whether a rule fits a line that is not empty, and applies none.
+func (x *index) knows(line []byte) bool {
+	matchers, text := x.forStart(line)
+	for _, m := range matchers {
+		if hasPrefix(text, m.prefix) && m.match(line) != nil {
+			return true
+		}
+	}
+	for _, m := range x.byEnd[line[len(line)-1]] {
+		if !m.afterAnyText && m.match(line) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// forStart returns the rules that may fit a line, and the line without its indent.
+func (x *index) forStart(line []byte) (matchers []*matcher, text []byte) {
 	table, text := &x.byStart, line
 	for len(text) > 1 && (text[0] == ' ' || text[0] == '\t') {
 		table, text = &x.byIndentedStart, text[1:]
 	}
-	for _, m := range table[text[0]] {
-		if hasPrefix(text, m.prefix) {
-			m.try(line)
-		}
-	}
-	for _, m := range x.byEnd[line[len(line)-1]] {
-		m.try(line)
-	}
+	return table[text[0]], text
 }
 
-func (m *matcher) try(line []byte) {
-	if m.ends != "" && !hasSuffix(line, m.ends) || m.has != "" && !bytes.Contains(line, []byte(m.has)) {
-		return
+func (m *matcher) apply(line []byte) bool {
+	text := m.match(line)
+	if text != nil {
+		m.do(m.reader, text)
 	}
-	if m.pattern != "" {
-		if m.compiled == nil {
-			m.compiled = regexp.MustCompile(m.pattern)
-		}
-		groups := m.compiled.FindSubmatch(line)
-		if groups == nil {
-			return
-		}
-		if len(groups) > 1 {
-			line = groups[1]
-		}
+	return text != nil
+}
+
+// match returns the text for the rule's step, or nil if the rule does not fit.
+func (m *matcher) match(line []byte) []byte {
+	switch {
+	case m.ends != "" && !hasSuffix(line, m.ends),
+		m.has != "" && !bytes.Contains(line, []byte(m.has)),
+		m.fits != nil && !m.fits(line):
+		return nil
+	case m.pattern == "":
+		return line
+	case m.compiled == nil:
+		m.compiled = regexp.MustCompile(m.pattern)
 	}
-	m.do(m.reader, line)
+	groups := m.compiled.FindSubmatch(line)
+	switch len(groups) {
+	case 0:
+		return nil
+	case 1:
+		return line
+	}
+	return groups[1]
 }
 
 // hasPrefix looks at one byte first: that settles most lines without a call.

@@ -14,8 +14,8 @@ func goTest() format {
 		name: goTestName,
 		rules: []rule{
 			{starts: "=== ", do: g.testStarted},
-			{ends: "s)", do: g.testEnded},
-			{starts: "PASS|FAIL", do: g.binaryEnded},
+			{ends: "s)", afterAnyText: true, do: g.testEnded},
+			{starts: "PASS|FAIL", fits: func(line []byte) bool { return len(line) == len("PASS") }, do: g.binaryEnded},
 			{starts: "ok  \t", do: g.packagePassed},
 			{starts: "FAIL\t", pattern: `^FAIL\t\S+(?:\t| \[)`, do: broke},
 			{starts: "?   \t", ends: "[no test files]", do: nothingRan},
@@ -121,7 +121,7 @@ func (g *goPackage) testEnded(r *reader, line []byte) {
 // binaryEnded reads the test binary's own verdict, a bare PASS or FAIL. It
 // outranks the package line, which says ok if TestMain drops the exit status.
 func (g *goPackage) binaryEnded(r *reader, line []byte) {
-	if len(line) != len("PASS") || g.results == nil || !g.results.failed {
+	if g.results == nil || !g.results.failed {
 		return
 	}
 	g.results.failed = false
@@ -179,7 +179,8 @@ func goTestJSON() format {
 
 // topLevelTests is 1 for an event about a test, and 0 for a subtest or a package.
 func topLevelTests(event []byte) int {
-	if _, name, found := bytes.Cut(event, []byte(`Test":"`)); found && !isSubtest(name) {
+	_, name, found := bytes.Cut(event, []byte(`Test":"`))
+	if found && !isSubtest(name) {
 		return 1
 	}
 	return 0

@@ -19,6 +19,10 @@ type entry struct {
 	gone bool
 	// certain means that the lines around it show it is the runner's own.
 	certain bool
+	// takenBack means that it is gone and does not count.
+	takenBack bool
+	// task, if set, holds the results for which this entry stands.
+	task *ledger
 }
 
 // ledger lists results in order, so that those which turn out to be a test's
@@ -28,6 +32,8 @@ type ledger struct {
 	line    int
 	entries []*entry
 	settled outcome
+	// settledTasks may still get results, so they are summed up only at the end.
+	settledTasks []*ledger
 }
 
 func (l *ledger) append(runner string, t tally) *entry {
@@ -35,6 +41,9 @@ func (l *ledger) append(runner string, t tally) *entry {
 		for _, old := range l.entries[:maxEntries/2] {
 			l.settled.include(old.runner, old.tally)
 			old.gone = true
+			if old.task != nil {
+				l.settledTasks = append(l.settledTasks, old.task)
+			}
 		}
 		l.entries = slices.Delete(l.entries, 0, maxEntries/2)
 	}
@@ -43,11 +52,33 @@ func (l *ledger) append(runner string, t tally) *entry {
 	return e
 }
 
+// appendTask gives a task a line and an entry of its own.
+func (l *ledger) appendTask(task *ledger) *entry {
+	l.line++
+	place := l.append("", tally{})
+	place.task = task
+	return place
+}
+
+// labelledStart returns the entry of a task whose one line is the start of a run of runner, or nil.
+// Its prefix was a label that a script printed with no line end.
+func (l *ledger) labelledStart(runner string) *entry {
+	for _, e := range slices.Backward(l.entries) {
+		if e.task != nil && e.task.line == 1 && e.task.entries[0].runner == runner && e.task.entries[0].unfinished {
+			return e
+		}
+		if e.runner == runner && !e.failed {
+			break
+		}
+	}
+	return nil
+}
+
 // takeBack removes the newest entries for as long as they match, and returns their sum.
 func (l *ledger) takeBack(matches func(*entry) bool) (sum tally) {
 	for n := len(l.entries); n > 0 && matches(l.entries[n-1]); n-- {
 		sum.add(l.entries[n-1].tally)
-		l.entries[n-1].gone = true
+		l.entries[n-1].gone, l.entries[n-1].takenBack = true, true
 		l.entries = l.entries[:n-1]
 	}
 	return sum
@@ -63,7 +94,13 @@ func (l *ledger) addTo(sum *outcome) {
 	for _, runner := range l.settled.runners {
 		sum.include(runner, l.settled.byRunner[runner])
 	}
+	for _, task := range l.settledTasks {
+		task.addTo(sum)
+	}
 	for _, e := range l.entries {
 		sum.include(e.runner, e.tally)
+		if e.task != nil {
+			e.task.addTo(sum)
+		}
 	}
 }

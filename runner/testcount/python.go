@@ -31,7 +31,7 @@ func pytest() format {
 			{starts: "0", indented: true, do: moreIfFollows},
 			// With -q there is no header, and the summary has no rule around it.
 			{starts: "0|no tests ", has: " in ", pattern: `^` + counts + `$`, do: looseSummary},
-			{starts: progressMarks, do: pytestProgress},
+			{starts: progressMarks, fits: isPytestProgress, do: pytestProgress},
 		},
 	}
 }
@@ -61,17 +61,25 @@ func pytestStopped(r *reader, _ []byte) {
 
 func pytestProgress(r *reader, line []byte) {
 	marks, rest := cutMarks(line)
-	switch {
-	case hasSuffix(rest, "%]") && rest[0] == ' ':
+	if len(rest) > 0 {
 		// The percentage shows that output is captured: no test printed the summary before.
 		confirm(r, nil)
-	case len(rest) > 0:
-		return
 	}
 	progress(r, nil)
 	if bytes.ContainsAny(marks, "FE") {
 		failureDetail(r, nil)
 	}
+}
+
+// isPytestProgress tells a line of marks, with or without a percentage.
+func isPytestProgress(line []byte) bool {
+	_, rest := cutMarks(line)
+	return len(rest) == 0 || rest[0] == ' ' && hasSuffix(rest, "%]") && hasPrefix(bytes.TrimLeft(rest, " "), "[")
+}
+
+func isMarks(line []byte) bool {
+	_, rest := cutMarks(line)
+	return len(rest) == 0
 }
 
 // cutMarks splits a line after the progress marks that it starts with.
@@ -92,7 +100,7 @@ func unittest() format {
 		name:  "unittest",
 		words: words{skipped: "skipped"},
 		rules: []rule{
-			{starts: progressMarks, do: u.marks},
+			{starts: progressMarks, fits: isMarks, do: u.marks},
 			{ends: " ... ok", do: u.passed},
 			{starts: "FAIL: |ERROR: |UNEXPECTED SUCCESS: ", ends: ")", do: failureDetail},
 			{starts: "Ran ", pattern: `^Ran (\d+) tests? in [\d.]+s$`, do: u.ran},
@@ -111,11 +119,8 @@ type unittestRun struct {
 }
 
 func (u *unittestRun) marks(r *reader, line []byte) {
-	marks, rest := cutMarks(line)
-	if len(rest) == 0 {
-		u.dots, u.dotsLine = bytes.Count(marks, []byte(".")), r.line
-		progress(r, nil)
-	}
+	u.dots, u.dotsLine = bytes.Count(line, []byte(".")), r.line
+	progress(r, nil)
 }
 
 func (u *unittestRun) passed(r *reader, line []byte) {

@@ -111,6 +111,9 @@ func (r *reader) running() *entry {
 // finish ends a run with t, and returns the sum of the results inside the run.
 func (r *reader) finish(t tally) (inside tally) {
 	start, earlier := r.running(), r.closing
+	if start == nil {
+		start = r.labelledStart(r.name)
+	}
 	switch {
 	case start != nil:
 		inside = r.rewind(start.line - 1)
@@ -120,7 +123,7 @@ func (r *reader) finish(t tally) (inside tally) {
 		wasFalse := earlier.failed
 		earlier.tally = tally{}
 		inside = r.takeBack(func(e *entry) bool {
-			return e.line >= earlier.line && (wasFalse && !e.certain || !e.failed && !e.unfinished)
+			return e.line >= earlier.line && e.task == nil && (wasFalse && !e.certain || !e.failed && !e.unfinished)
 		})
 	default:
 		r.record(t)

@@ -1,8 +1,6 @@
 package testcount
 
-import "bytes"
-
-// maxStreams bounds memory. The lines of further tasks are unknown output.
+// maxStreams bounds memory. The lines of further tasks are read as if they had no prefix.
 const maxStreams = 1024
 
 // stream is the output of the command, or of one task in it. A tool that runs
@@ -11,8 +9,10 @@ type stream struct {
 	ledger ledger
 	rules  *index
 	tasks  map[string]*stream
-	// order lists the tasks as they appeared, and count is shared by all streams.
-	order []*stream
+	// place stands for a task in its parent's ledger, from its first result on.
+	// If the parent takes it back, the task was only something that a test printed.
+	place *entry
+	// count is shared by all streams.
 	count *int
 }
 
@@ -23,58 +23,52 @@ func newStream(count *int) *stream {
 	return s
 }
 
-func (s *stream) read(line []byte) {
-	name, mark, rest := cutPrefix(line)
-	switch {
-	case mark == ':' && hasPrefix(rest, "cache ") && bytes.IndexByte(name, ':') > 0: // turbo: "web:test: cache miss, ..."
-		s.announce(name)
-	case mark == '$' && bytes.IndexByte(name, ' ') > 0: // pnpm: "packages/web test$ jest"
-		s.announce(name)
-	case hasPrefix(line, "> nx run "):
-		project, _, _ := bytes.Cut(line[len("> nx run "):], []byte(":"))
-		s.announce(project)
-	}
-	if mark == ':' && s.tasks[string(name)] != nil {
-		s.tasks[string(name)].read(rest)
+// read takes a line from which so many prefixes have been cut.
+func (s *stream) read(line []byte, prefixes int) {
+	s.ledger.line++
+	if len(line) == 0 {
 		return
 	}
-	s.ledger.line++
-	if len(line) > 0 {
-		s.rules.read(line)
+	if !s.rules.readStart(line) && prefixes < maxPrefixes && s.passToTask(line, prefixes+1) {
+		return
 	}
+	s.rules.readEnd(line)
 }
 
-// cutPrefix cuts off one or two words that end in ':' or '$', and the blank after them.
-func cutPrefix(line []byte) (name []byte, mark byte, rest []byte) {
-	rest = line
-	for range 2 {
-		end := bytes.IndexByte(rest, ' ')
-		if end < 0 {
-			end = len(rest)
-		}
-		if end == 0 {
-			break
-		}
-		name, mark = line[:len(line)-len(rest)+end-1], rest[end-1]
-		rest = rest[min(end+1, len(rest)):]
-		if mark == ':' || mark == '$' {
-			return name, mark, rest
-		}
+// passToTask reports whether the line is a task's. Much else has the shape of a
+// prefix, so a name becomes a task only with a line that some runner prints.
+func (s *stream) passToTask(line []byte, prefixes int) bool {
+	name, rest, found := cutPrefix(line)
+	if !found {
+		return false
 	}
-	return nil, 0, nil
-}
-
-func (s *stream) announce(name []byte) {
-	if s.tasks[string(name)] == nil && *s.count < maxStreams {
-		task := newStream(s.count)
+	task := s.tasks[string(name)]
+	if task != nil && task.place != nil && task.place.takenBack {
+		task = nil
+	}
+	if task == nil && !s.isFromRunner(rest, prefixes) {
+		return false
+	}
+	s.ledger.line-- // it does not come between two lines of this stream
+	if task == nil && *s.count == maxStreams {
+		s.read(rest, prefixes)
+		return true
+	}
+	if task == nil {
+		task = newStream(s.count)
 		s.tasks[string(name)] = task
-		s.order = append(s.order, task)
 	}
+	task.read(rest, prefixes)
+	if task.place == nil && len(task.ledger.entries) > 0 {
+		task.place = s.ledger.appendTask(&task.ledger)
+	}
+	return true
 }
 
-func (s *stream) addTo(sum *outcome) {
-	for _, task := range s.order {
-		task.addTo(sum)
+func (s *stream) isFromRunner(line []byte, prefixes int) bool {
+	if len(line) > 0 && s.rules.knows(line) {
+		return true
 	}
-	s.ledger.addTo(sum)
+	_, rest, found := cutPrefix(line)
+	return found && prefixes < maxPrefixes && s.isFromRunner(rest, prefixes+1)
 }

@@ -68,7 +68,7 @@ func (w words) read(summary []byte) tally {
 // number reads the digits that text starts with, if any, and returns what follows.
 func number(text []byte) (n int, rest []byte) {
 	var value int64
-	for len(text) > 0 && text[0] >= '0' && text[0] <= '9' {
+	for len(text) > 0 && isDigit(text[0]) {
 		value, text = min(value*10+int64(text[0]-'0'), maxCount), text[1:]
 	}
 	return int(value), text

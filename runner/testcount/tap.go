@@ -148,7 +148,8 @@ func prove() format {
 		name:  "prove",
 		words: words{total: "Tests"},
 		rules: []rule{
-			{ends: ".. ", pattern: `^(?:\[[\d:]+\] )?\S+\.\w+ \.\.+ $`, do: proveFile},
+			{ends: ".. ", pattern: `^\S+\.\w+ \.\.+ $`, do: proveFile},
+			{starts: "[", ends: ".. ", pattern: `^\[\d\d:\d\d:\d\d\] \S+\.\w+ \.\.+ $`, do: proveFile}, // with --timer
 			{starts: "All tests successful.", do: progress},
 			{starts: "Test Summary Report", do: failureDetail},
 			{starts: "Files=", pattern: `^Files=\d+, (Tests=\d+), `, do: proveSummary},

@@ -52,7 +52,7 @@ func tox() format {
 			{ends: " seconds)", pattern: `^  \S+: ((?:OK|(?:IGNORED )?FAIL code -?\d+) ?\(.*)`, do: environment},
 			// These are the words of tox 3.
 			{ends: ": commands succeeded", pattern: `^  \S+: (.*)`, do: environment},
-			{ends: ": commands failed", pattern: `^ERROR: +\S+: (.*)`, do: environment},
+			{starts: "ERROR: ", ends: ": commands failed", pattern: `^ERROR: +\S+: (.*)`, do: environment},
 			{ends: ": ignored failed command", do: broke},
 			{starts: "congratulations :)|evaluation failed :(", indented: true, do: end},
 		},

@@ -95,7 +95,7 @@ func (c *Counter) Write(chunk []byte) (int, error) {
 }
 
 func (c *Counter) read(line []byte) {
-	c.output.read(line)
+	c.output.read(line, 0)
 	if len(line) == 0 {
 		return
 	}
@@ -111,7 +111,7 @@ func (c *Counter) read(line []byte) {
 func (c *Counter) Finish() Result {
 	c.splitter.Flush(c.read)
 	var seen outcome
-	c.output.addTo(&seen)
+	c.output.ledger.addTo(&seen)
 	if c.printed && !c.busy {
 		seen.include(makeName, tally{})
 	}
