@@ -39,11 +39,11 @@ func TestRealReports(t *testing.T) {
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(plain)
 		windows := append([]byte("\uFEFF"), bytes.ReplaceAll(plain, []byte("\n"), []byte("\r\n"))...)
 		for _, data := range [][]byte{plain, wide, windows} {
-			if got, err := junit.Read(bytes.NewReader(data)); got != want || err != nil {
+			if got, err := junit.Read(bytes.NewReader(data), nil); got != want || err != nil {
 				t.Errorf("%s: got %+v, %v; want %+v", name, got, err, want)
 			}
 		}
-		if _, err := junit.Read(bytes.NewReader(plain[:len(plain)-20])); err == nil {
+		if _, err := junit.Read(bytes.NewReader(plain[:len(plain)-20]), nil); err == nil {
 			t.Errorf("%s: no error though it is cut short", name)
 		}
 	}
@@ -61,11 +61,11 @@ func TestOddReports(t *testing.T) {
 		`<testsuite>` + twice:                                                              {Ran: 2, Failed: true, Recovered: 1},
 		`<testsuite><properties><property name="go.version"/></properties>` + twice:        {Ran: 1},
 	} {
-		if got, err := junit.Read(strings.NewReader(report)); got != want || err != nil {
+		if got, err := junit.Read(strings.NewReader(report), nil); got != want || err != nil {
 			t.Errorf("%q: got %+v, %v; want %+v", report, got, err, want)
 		}
 	}
-	if _, err := junit.Read(strings.NewReader("<checkstyle><error/></checkstyle>")); !errors.Is(err, junit.ErrNotJUnit) {
+	if _, err := junit.Read(strings.NewReader("<checkstyle><error/></checkstyle>"), nil); !errors.Is(err, junit.ErrNotJUnit) {
 		t.Errorf("another kind of report gave %v", err)
 	}
 }
@@ -91,7 +91,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(load(f, name))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if got, _ := junit.Read(bytes.NewReader(data)); got.Ran+got.Skipped > bytes.Count(data, []byte("<")) {
+		if got, _ := junit.Read(bytes.NewReader(data), nil); got.Ran+got.Skipped > bytes.Count(data, []byte("<")) {
 			t.Errorf("%+v is more than there are elements", got)
 		}
 	})

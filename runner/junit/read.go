@@ -21,12 +21,17 @@ type Counts struct {
 	Recovered int
 }
 
+// nodeClass is the class that node --test gives to a test outside any suite.
+const nodeClass = "test"
+
 // ErrNotJUnit means that a file holds something else.
 var ErrNotJUnit = errors.New("it has no <testsuite> element")
 
 // Read counts the test cases in a report, one at a time and however deeply they
 // are nested. With an error, it returns what it had read by then.
-func Read(report io.Reader) (Counts, error) {
+//
+// Node lists a file in which no test ran as a test that passed. isEmptyFile, if set, tells one by its name.
+func Read(report io.Reader, isEmptyFile func(name []byte) bool) (Counts, error) {
 	// Runners copy whatever a test printed into the file, and XML forbids most control characters.
 	printable := runes.Map(func(c rune) rune {
 		if c < ' ' && c != '\n' || c == 0xFFFE || c == 0xFFFF {
@@ -38,7 +43,7 @@ func Read(report io.Reader) (Counts, error) {
 	decoder := xml.NewDecoder(transform.NewReader(report, text))
 	// Names do not matter here, so the text may be in any encoding.
 	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
-	r := reader{passed: map[testName]bool{}, recovered: map[testName]bool{}}
+	r := reader{isEmptyFile: isEmptyFile, passed: map[testName]bool{}, recovered: map[testName]bool{}}
 	for {
 		token, err := decoder.Token()
 		if start, ok := token.(xml.StartElement); ok {
@@ -56,7 +61,8 @@ func Read(report io.Reader) (Counts, error) {
 }
 
 type reader struct {
-	isJUnit bool
+	isEmptyFile func(name []byte) bool
+	isJUnit     bool
 	// fromGo means that gotestsum wrote the report. It lists every attempt of a test that it ran again.
 	fromGo bool
 	// broken means that a suite failed outside its test cases.
@@ -103,6 +109,7 @@ func (r *reader) add(test junit.Testcase) {
 		r.recovered[name] = false
 	case skipped:
 		r.skipped++
+	case test.Classname == nodeClass && r.isEmptyFile != nil && r.isEmptyFile([]byte(test.Name)):
 	default:
 		r.ran++
 		if _, failed := r.recovered[name]; failed {

@@ -21,6 +21,8 @@ type Watch struct {
 	Patterns []string
 	// Owns, if set, says which of the usual places are this run's, when others run beside it.
 	Owns func(path string) bool
+	// IsEmptyFile, if set, is passed to Read.
+	IsEmptyFile func(name []byte) bool
 
 	before   map[string]file
 	listings map[string]listing // by folder
@@ -94,7 +96,7 @@ func (w *Watch) Reports(old bool) []Report {
 		case !old && now.size == before.size && now.written.Equal(before.written):
 			continue
 		case now.runner != Gradle || path.Ext(name) != ".bin":
-			report.Counts, report.Err = readFile(filepath.Join(w.Dir, name))
+			report.Counts, report.Err = w.read(name)
 		case now.size >= emptyGradleResults:
 			continue
 		}
@@ -107,13 +109,13 @@ func (w *Watch) Reports(old bool) []Report {
 	return reports
 }
 
-func readFile(name string) (Counts, error) {
-	report, err := os.Open(name)
+func (w *Watch) read(name string) (Counts, error) {
+	report, err := os.Open(filepath.Join(w.Dir, name))
 	if err != nil {
 		return Counts{}, err
 	}
 	defer report.Close()
-	return Read(report)
+	return Read(report, w.IsEmptyFile)
 }
 
 func (w *Watch) find() map[string]file {

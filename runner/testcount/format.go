@@ -35,10 +35,10 @@ type rule struct {
 	do func(r *reader, text []byte)
 }
 
-func formats() []format {
+func formats(files *nodeFiles) []format {
 	return []format{
 		pytest(), unittest(),
-		nodeTest(), mocha(), jest(), vitest(), bun(), deno(), playwright(),
+		nodeTest(files), mocha(), jest(), vitest(), bun(), deno(), playwright(),
 		goTest(), goTestJSON(), gotestsum(),
 		tap(), batsPretty(), prove(),
 		rspec(), minitest(),
@@ -62,9 +62,9 @@ type index struct {
 	byStart, byIndentedStart, byEnd [256][]*matcher
 }
 
-func newIndex(l *ledger) *index {
+func newIndex(l *ledger, files *nodeFiles) *index {
 	x := new(index)
-	for _, f := range formats() {
+	for _, f := range formats(files) {
 		r := &reader{ledger: l, name: f.name, words: f.words}
 		for _, rule := range f.rules {
 			for prefix := range strings.SplitSeq(rule.starts, "|") {

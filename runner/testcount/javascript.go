@@ -1,41 +1,5 @@
 package testcount
 
-func nodeTest() format {
-	const counts = `^(?:#|ℹ) ((?:suites|pass|fail|cancelled|skipped|todo) +\d+)$`
-	// A suite whose hook throws is listed as failing, though "fail" stays at 0.
-	listingFailures := false
-	heading := func(*reader, []byte) { listingFailures = true }
-	listed := func(r *reader, _ []byte) {
-		if listingFailures {
-			broke(r, nil)
-		}
-	}
-	return format{
-		name:  "node --test",
-		words: words{ran: "pass|fail", skipped: "skipped|todo", failed: "fail|cancelled"},
-		rules: []rule{
-			{starts: "TAP version ", do: abandon},
-			{starts: "TAP version ", do: begin},
-			{starts: "✔ ", do: progress},
-			{starts: "✔ ", indented: true, do: progress},
-			{starts: "✖ |not ok ", do: failureDetail},
-			{starts: "✖ failing tests:|Failed tests:", do: heading},
-			{starts: "✖ ", ends: "ms)", pattern: `^✖ \S`, do: listed},
-			{starts: "# tests ", pattern: `^# tests \d+$`, do: nodeTAPSummary},
-			{starts: "ℹ tests ", pattern: `^ℹ tests \d+$`, do: looseSummary},
-			{starts: "# suites|# pass|# fail|# cancelled|# skipped|# todo|ℹ ", pattern: counts, do: more},
-			{starts: "ℹ duration_ms ", do: confirm},
-		},
-	}
-}
-
-// nodeTAPSummary replaces the counts of the TAP stream above it, but not its failures.
-func nodeTAPSummary(r *reader, _ []byte) {
-	stream := r.takeBack(func(e *entry) bool { return e.runner == tapName && !e.unfinished })
-	r.finish(tally{failed: stream.failed})
-	r.last.certain = r.last.certain || stream.failed
-}
-
 func mocha() format {
 	return format{
 		name:  "mocha",

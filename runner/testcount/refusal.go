@@ -47,6 +47,9 @@ func (c *Counter) refusal(seen outcome, total tally, unusableReports string) str
 			"run the whole suite, or lower the minimum if tests were removed on purpose", total.ran, minimum)
 	case total.skipped > 0:
 		return runners + " skipped every test: remove the skips or supply what the tests need"
+	case total.emptyFiles > 0:
+		return nodeName + " passed only files in which no test ran: check the command's filters, " +
+			"and put each check in a test() from node:test"
 	case slices.Equal(seen.runners, []string{makeName}):
 		return "make ran no tests, or none that printed anything: give the target a recipe, and list it under .PHONY"
 	default:

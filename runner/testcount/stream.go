@@ -11,15 +11,20 @@ type stream struct {
 	tasks  map[string]*stream
 	// place stands for a task in its parent's ledger, from its first result on.
 	// If the parent takes it back, the task was only something that a test printed.
-	place *entry
-	// count is shared by all streams.
-	count *int
+	place  *entry
+	shared *shared
 }
 
-func newStream(count *int) *stream {
-	*count++
-	s := &stream{count: count, tasks: map[string]*stream{}}
-	s.rules = newIndex(&s.ledger)
+// shared is what all the streams of a command have in common.
+type shared struct {
+	streams   int
+	nodeFiles nodeFiles
+}
+
+func newStream(shared *shared) *stream {
+	shared.streams++
+	s := &stream{shared: shared, tasks: map[string]*stream{}}
+	s.rules = newIndex(&s.ledger, &shared.nodeFiles)
 	return s
 }
 
@@ -50,12 +55,12 @@ func (s *stream) passToTask(line []byte, prefixes int) bool {
 		return false
 	}
 	s.ledger.line-- // it does not come between two lines of this stream
-	if task == nil && *s.count == maxStreams {
+	if task == nil && s.shared.streams == maxStreams {
 		s.read(rest, prefixes)
 		return true
 	}
 	if task == nil {
-		task = newStream(s.count)
+		task = newStream(s.shared)
 		s.tasks[string(name)] = task
 	}
 	task.read(rest, prefixes)

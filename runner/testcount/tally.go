@@ -23,12 +23,15 @@ type tally struct {
 	replayed bool
 	// tolerated counts the Gradle tasks that had failing tests and did not stop the build.
 	tolerated int
+	// emptyFiles counts the files that node --test passed though they tested nothing.
+	emptyFiles int
 }
 
 func (t *tally) add(other tally) {
 	t.ran = min(t.ran+other.ran, maxCount)
 	t.skipped = min(t.skipped+other.skipped, maxCount)
 	t.tolerated = min(t.tolerated+other.tolerated, maxCount)
+	t.emptyFiles = min(t.emptyFiles+other.emptyFiles, maxCount)
 	t.failed = t.failed || other.failed
 	t.uncounted = t.uncounted || other.uncounted
 	t.unfinished = t.unfinished || other.unfinished

@@ -63,7 +63,7 @@ func New(settings Settings) (*Counter, error) {
 	if settings.MinTests < 0 {
 		return nil, fmt.Errorf("min-tests is %d: use 1 or more, or 0 to turn the count check off", settings.MinTests)
 	}
-	c := &Counter{settings: settings, output: newStream(new(int))}
+	c := &Counter{settings: settings, output: newStream(new(shared))}
 	if settings.CountRE != "" {
 		var err error
 		if c.custom, err = newCustomCount(settings.CountRE); err != nil {
@@ -76,7 +76,9 @@ func New(settings Settings) (*Counter, error) {
 // Start is told of the command just before it runs in dir, in the environment
 // from package testenv. Without Start, only the output is judged.
 func (c *Counter) Start(command, dir string) {
-	c.reports = &junit.Watch{Dir: dir, Patterns: c.settings.Results, Owns: c.settings.Owns}
+	files := &c.output.shared.nodeFiles
+	files.lookIn(dir)
+	c.reports = &junit.Watch{Dir: dir, Patterns: c.settings.Results, Owns: c.settings.Owns, IsEmptyFile: files.isEmpty}
 	c.reports.Start(!c.settings.Cache)
 	if strings.ContainsAny(command, ";&|>\n") || strings.Contains(command, "v=false") {
 		return
