@@ -50,7 +50,8 @@ func Run(ctx context.Context, spec Spec) (Outcome, error) {
 }
 
 // Test runs a test command once, in the environment that a fresh and countable
-// run needs, and judges its output and reports. It does not use spec.Judge.
+// run needs, and judges its output, its reports and the exit statuses that it would
+// drop. It does not use spec.Judge.
 func Test(ctx context.Context, spec Spec, settings testcount.Settings) (Outcome, testcount.Result, error) {
 	counter, err := testcount.New(settings)
 	if err != nil {
@@ -62,8 +63,13 @@ func Test(ctx context.Context, spec Spec, settings testcount.Settings) (Outcome,
 		return Outcome{}, testcount.Result{}, err
 	}
 	defer remove()
+	statuses, err := watchStatuses(spec.Command)
+	if err != nil {
+		return Outcome{}, testcount.Result{}, err
+	}
+	defer statuses.remove()
 	counter.Start(spec.Command, spec.Dir)
-	spec.Judge = counter
+	spec.Command, spec.Judge = statuses.script, counter
 	outcome, err := run(ctx, spec, env)
 	if err == nil { // only now, since the command may install packages
 		err = testenv.CheckWorkspaces(spec.Dir)
@@ -71,7 +77,11 @@ func Test(ctx context.Context, spec Spec, settings testcount.Settings) (Outcome,
 	if err != nil {
 		return Outcome{}, testcount.Result{}, err
 	}
-	return outcome, counter.Finish(), nil
+	result := counter.Finish()
+	if result.Refusal == "" {
+		result.Refusal, err = statuses.refusal()
+	}
+	return outcome, result, err
 }
 
 func run(ctx context.Context, spec Spec, env []string) (Outcome, error) {
