@@ -8,13 +8,17 @@ import (
 )
 
 // part is a piece of a test command whose exit status the shell drops:
-// one before a ';' or a line end, the end of a loop's body, or a job started with '&'.
+// one before a ';' or a line end, the end of a loop's body, a job started with '&',
+// or the tests themselves before '|| true'.
 type part struct {
+	// text is never shortened or escaped, since a secret in it could then not be masked.
 	text string
 	// guarded means that its status counts only after a note of its start.
 	guarded bool
 	// mustEnd marks tests in the background, which the command may leave running.
 	mustEnd bool
+	// excused marks the tests before a '||'.
+	excused bool
 }
 
 // insertion is shell text to put into the command at an offset.
@@ -43,6 +47,7 @@ func findParts(command string) ([]part, []insertion) {
 	// The text is searched, since the kill may be in the quotes of a trap, or in a script that is given $!.
 	f.stops = strings.Contains(command, "kill") || strings.Contains(command, "$!") && !f.waits
 	f.list(file.Stmts, syntax.Pos{})
+	f.excusedTests(file)
 	return f.parts, f.insertions
 }
 
@@ -106,12 +111,7 @@ func (f *partFinder) foreground(statement *syntax.Stmt, next syntax.Pos) {
 		f.inside(statement)
 		return
 	}
-	work := afterGuards(statement)
-	guarded := work.Pos() != statement.Pos()
-	id := f.add(part{text: f.text(statement), guarded: guarded})
-	if guarded {
-		f.insert(work.Pos(), "%s %d %s && ", noteFunction, id, started)
-	}
+	id := f.addGuarded(statement, part{})
 	f.inside(statement)
 	if !statement.Semicolon.IsValid() && statement.End().Line() == next.Line() { // as in "fi done"
 		f.insert(next, "\n")
@@ -132,6 +132,34 @@ func (f *partFinder) background(statement *syntax.Stmt) {
 	f.insert(statement.Pos(), "%[1]s %[2]d %[3]s && :; ( trap '%[1]s %[2]d $?' EXIT; ( ", noteFunction, id, started)
 	f.inside(statement)
 	f.insert(statement.Semicolon, " ) ) ")
+}
+
+// excusedTests notes the status that "|| true" drops from the last thing that could be a test,
+// if that is named like tests or is the only one. Any other part may fail in this way.
+func (f *partFinder) excusedTests(file *syntax.File) {
+	all := possibleTests(file)
+	syntax.Walk(file, func(node syntax.Node) bool {
+		or, ok := node.(*syntax.BinaryCmd)
+		if !ok || or.Op != syntax.OrStmt || or.X.Negated || !isHousekeeping(or.Y) || usesStatus(or.Y) {
+			return true
+		}
+		own := possibleTests(or.X)
+		if len(own) > 0 && own[len(own)-1] == all[len(all)-1] && (len(own) == len(all) || isNamed(own[len(own)-1], testWords)) {
+			f.insert(or.Y.Pos(), "%s %d %s || ", noteFunction, f.addGuarded(or.X, part{excused: true}), statusesOf(or.X))
+		}
+		return false
+	})
+}
+
+// addGuarded adds a statement as p, with a note of its start if a guard may keep it from running.
+func (f *partFinder) addGuarded(statement *syntax.Stmt, p part) (id int) {
+	work := afterGuards(statement)
+	p.text, p.guarded = f.text(statement), work.Pos() != statement.Pos()
+	id = f.add(p)
+	if p.guarded {
+		f.insert(work.Pos(), "%s %d %s && ", noteFunction, id, started)
+	}
+	return id
 }
 
 func (f *partFinder) add(p part) (id int) {

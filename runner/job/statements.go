@@ -15,7 +15,7 @@ const (
 	guards = "[ test command type hash which grep pgrep"
 	// housekeepers prepare, tidy up or filter, and often fail because there is nothing to do.
 	housekeepers = guards + " : . source cd pushd popd set unset shopt alias unalias trap ulimit umask read let" +
-		" true echo printf sleep wait kill pkill killall fuser lsof git nvm conda pyenv deactivate dropdb createdb" +
+		" true false exit echo printf sleep wait kill pkill killall fuser lsof git nvm conda pyenv deactivate dropdb createdb" +
 		" rm rmdir mkdir cp mv ln touch chmod chown ls cat tee head tail sed awk sort uniq cut tr wc egrep"
 	// containerChores are the same for docker and podman.
 	containerChores = "rm rmi stop kill down prune create pull logs"
@@ -26,27 +26,34 @@ const (
 
 func listed(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
 
-// calls returns the words of each simple command in node, with the program's folder
-// cut off. A word that the shell must expand or unquote is empty.
-func calls(node syntax.Node) (all [][]string) {
+// calls returns the simple commands in node.
+func calls(node syntax.Node) (all []*syntax.CallExpr) {
 	syntax.Walk(node, func(node syntax.Node) bool {
 		call, ok := node.(*syntax.CallExpr)
 		if !ok || len(call.Args) == 0 {
 			return true
 		}
-		var words []string
-		for _, arg := range call.Args {
-			words = append(words, arg.Lit())
-		}
-		words[0] = path.Base("/" + words[0])
-		all = append(all, words)
+		all = append(all, call)
 		return false
 	})
 	return all
 }
 
+// wordsOf cuts off the program's folder. A word that the shell must expand or unquote is empty.
+func wordsOf(call *syntax.CallExpr) (words []string) {
+	for _, arg := range call.Args {
+		words = append(words, arg.Lit())
+	}
+	words[0] = words[0][strings.LastIndexByte(words[0], '/')+1:]
+	return words
+}
+
 func runsAny(node syntax.Node, programs string) bool {
-	return slices.ContainsFunc(calls(node), func(words []string) bool { return listed(programs, words[0]) })
+	return slices.ContainsFunc(calls(node), func(call *syntax.CallExpr) bool { return listed(programs, wordsOf(call)[0]) })
+}
+
+func possibleTests(node syntax.Node) []*syntax.CallExpr {
+	return slices.DeleteFunc(calls(node), func(call *syntax.CallExpr) bool { return !mayTest(wordsOf(call)) })
 }
 
 // isHousekeeping reports whether a statement runs nothing that could be a test.
@@ -55,7 +62,7 @@ func isHousekeeping(statement *syntax.Stmt) bool {
 	case *syntax.FuncDecl, *syntax.DeclClause:
 		return true
 	}
-	return !slices.ContainsFunc(calls(statement), mayTest)
+	return len(possibleTests(statement)) == 0
 }
 
 func mayTest(words []string) bool {
@@ -74,11 +81,12 @@ func isGuard(statement *syntax.Stmt) bool {
 	return isTest || statement.Negated || isHousekeeping(statement) && runsAny(statement, guards)
 }
 
-// isNamed reports whether a statement has a word of list in the name of a program or its
+// isNamed reports whether node has a word of list in the name of a program or its
 // task, as "npm run test:unit" has. Folders and options say little about what runs.
-func isNamed(statement *syntax.Stmt, list string) bool {
+func isNamed(node syntax.Node, list string) bool {
 	const nameWords = 3
-	for _, words := range calls(statement) {
+	for _, call := range calls(node) {
+		words := wordsOf(call)
 		for _, word := range words[:min(len(words), nameWords)] {
 			if strings.HasPrefix(word, "-") && word != "-m" && word != "--test" {
 				break

@@ -84,17 +84,24 @@ func judgeParts(parts []part, notes string) string {
 			running[id]--
 			for status := range strings.FieldsSeq(rest) {
 				if status != "0" {
-					return fmt.Sprintf("%.80q failed with exit %s, and the rest of the command hid that: "+
-						"fix it, or put '|| true' after it if it may fail", parts[id].text, status)
+					return parts[id].failure(status)
 				}
 			}
 		}
 	}
 	for id, p := range parts {
 		if p.mustEnd && running[id] > 0 {
-			return fmt.Sprintf("%.80q was still running when the command ended: "+
+			return fmt.Sprintf(`"%s" was still running when the command ended: `+
 				"add '; wait' if it runs tests, or kill it if it is a server", p.text)
 		}
 	}
 	return ""
+}
+
+func (p part) failure(status string) string {
+	next := "fix it, or put '|| true' after it if it is no test and may fail"
+	if p.excused {
+		next = "fix it, and take out the '||'"
+	}
+	return fmt.Sprintf(`"%s" failed with exit %s, and the rest of the command hid that: %s`, p.text, status, next)
 }
