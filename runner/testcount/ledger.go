@@ -34,6 +34,8 @@ type ledger struct {
 	settled outcome
 	// settledTasks may still get results, so they are summed up only at the end.
 	settledTasks []*ledger
+	// excused is a runner whose failure was taken for a test's own output.
+	excused string
 }
 
 func (l *ledger) append(runner string, t tally) *entry {
@@ -86,11 +88,31 @@ func (l *ledger) takeBack(matches func(*entry) bool) (sum tally) {
 
 // rewind takes back the entries made after a line.
 func (l *ledger) rewind(line int) tally {
-	return l.takeBack(func(e *entry) bool { return e.line > line })
+	return l.takeBack(func(e *entry) bool {
+		if e.line > line {
+			l.excuse(e)
+		}
+		return e.line > line
+	})
+}
+
+// excuse remembers a failure in an entry that will not count.
+func (l *ledger) excuse(e *entry) {
+	var inside outcome
+	if e.task != nil {
+		e.task.addTo(&inside)
+	}
+	switch {
+	case e.failed:
+		l.excused = e.runner
+	case inside.failed:
+		l.excused = inside.culprit
+	}
 }
 
 func (l *ledger) addTo(sum *outcome) {
 	sum.replayer = cmp.Or(sum.replayer, l.settled.replayer)
+	sum.excused = cmp.Or(sum.excused, l.excused)
 	for _, runner := range l.settled.runners {
 		sum.include(runner, l.settled.byRunner[runner])
 	}

@@ -5,7 +5,7 @@ import "bytes"
 const nodeName = "node --test"
 
 func nodeTest(files *nodeFiles) format {
-	const counts = `^(?:#|ℹ) ((?:suites|pass|fail|cancelled|skipped|todo) +\d+)$`
+	const counts = `^(?:#|ℹ|\t<!--) ((?:suites|pass|fail|cancelled|skipped|todo) +\d+)(?: -->)?$`
 	n := &nodeRun{files: files}
 	return format{
 		name:  nodeName,
@@ -24,6 +24,10 @@ func nodeTest(files *nodeFiles) format {
 			{starts: "ℹ tests ", pattern: `^ℹ tests \d+$`, do: looseSummary},
 			{starts: "# suites|# pass|# fail|# cancelled|# skipped|# todo|ℹ ", pattern: counts, do: n.count},
 			{starts: "ℹ duration_ms ", do: confirm},
+			// The JUnit reporter ends with the same summary, in comments.
+			{starts: "<testcase ", indented: true, pattern: `^\t<testcase name="([^"]+)" .* classname="test".*/>$`, do: n.passed},
+			{starts: "<!-- tests ", indented: true, do: looseSummary},
+			{starts: "<!-- ", indented: true, pattern: counts, do: n.count},
 		},
 	}
 }
@@ -55,7 +59,7 @@ func (n *nodeRun) specPassed(r *reader, line []byte) {
 	name := line[len("✔ "):]
 	end := bytes.LastIndex(name, []byte(" ("))
 	if end > 0 && hasSuffix(name, "ms)") && string(name[:end]) != n.groupName {
-		n.passed(name[:end])
+		n.passed(r, name[:end])
 	}
 }
 
@@ -63,11 +67,11 @@ func (n *nodeRun) specPassed(r *reader, line []byte) {
 func (n *nodeRun) tapPassed(r *reader, line []byte) {
 	_, rest := number(line[len("ok "):])
 	if hasPrefix(rest, " - ") && r.running() != nil && n.groupEndLine != r.line-1 {
-		n.passed(rest[len(" - "):])
+		n.passed(r, rest[len(" - "):])
 	}
 }
 
-func (n *nodeRun) passed(name []byte) {
+func (n *nodeRun) passed(_ *reader, name []byte) {
 	if n.files.isEmpty(name) {
 		n.emptyFiles++
 	}

@@ -3,7 +3,6 @@ package testcount
 import (
 	"bytes"
 	"io/fs"
-	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -19,8 +18,6 @@ type nodeFiles struct {
 	// byBase lists the checkout's scripts by their last name, once one is needed.
 	byBase map[string][]string
 }
-
-func (f *nodeFiles) lookIn(dir string) { f.checkout = os.DirFS(dir) }
 
 // isEmpty reports whether the name of a passing test is that of a file which tested nothing.
 func (f *nodeFiles) isEmpty(reported []byte) bool {

@@ -19,6 +19,8 @@ type outcome struct {
 	failed, unfinished bool
 	// replayer is a runner that showed an earlier result.
 	replayer string
+	// excused is a runner whose failure was taken for a test's own output.
+	excused string
 	// reported sums up the reports that any runner may have written.
 	reported tally
 }

@@ -121,6 +121,7 @@ func (r *reader) finish(t tally) (inside tally) {
 		// With no new start, the summary that seemed to end the run did not.
 		// Or the start was cut off: a failure in between goes only with a false one.
 		wasFalse := earlier.failed
+		r.excuse(earlier)
 		earlier.tally = tally{}
 		inside = r.takeBack(func(e *entry) bool {
 			return e.line >= earlier.line && e.task == nil && (wasFalse && !e.certain || !e.failed && !e.unfinished)
@@ -141,6 +142,7 @@ func (r *reader) record(t tally) {
 	}
 	if r.progressed {
 		for _, e := range r.doubtful {
+			r.excuse(e)
 			e.tally = tally{}
 		}
 		r.doubtful = nil

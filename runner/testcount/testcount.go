@@ -5,6 +5,8 @@ package testcount
 import (
 	"bytes"
 	"fmt"
+	"io/fs"
+	"os"
 	"strings"
 
 	"example.com/git-twoengines/runner/junit"
@@ -51,6 +53,9 @@ type Counter struct {
 	custom   *customCount
 	splitter lines.Splitter
 	output   *stream
+	// These three are set by Start.
+	command  string
+	checkout fs.FS
 	reports  *junit.Watch
 	// only is the runner that the command consists of, if it shows every test that it runs.
 	only string
@@ -76,8 +81,9 @@ func New(settings Settings) (*Counter, error) {
 // Start is told of the command just before it runs in dir, in the environment
 // from package testenv. Without Start, only the output is judged.
 func (c *Counter) Start(command, dir string) {
+	c.command, c.checkout = command, os.DirFS(dir)
 	files := &c.output.shared.nodeFiles
-	files.lookIn(dir)
+	files.checkout = c.checkout
 	c.reports = &junit.Watch{Dir: dir, Patterns: c.settings.Results, Owns: c.settings.Owns, IsEmptyFile: files.isEmpty}
 	c.reports.Start(!c.settings.Cache)
 	if strings.ContainsAny(command, ";&|>\n") || strings.Contains(command, "v=false") {
@@ -114,6 +120,9 @@ func (c *Counter) Finish() Result {
 	c.splitter.Flush(c.read)
 	var seen outcome
 	c.output.ledger.addTo(&seen)
+	if seen.excused != "" && !seen.failed && c.checkout != nil && mixesRuns(c.command, c.checkout) {
+		seen.include(seen.excused, tally{failed: true})
+	}
 	if c.printed && !c.busy {
 		seen.include(makeName, tally{})
 	}
