@@ -42,7 +42,8 @@ func NewChange(changed []string, candidates []File) *Change {
 		}
 		for _, name := range namesOf(file) {
 			words := strings.FieldsFunc(name, endsWord)
-			if _, known := c.found[name]; !known && len(words) > 0 {
+			_, known := c.found[name]
+			if !known && len(words) > 0 {
 				c.found[name] = false
 				c.wanted[words[0]] = append(c.wanted[words[0]], name)
 			}

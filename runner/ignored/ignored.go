@@ -57,7 +57,8 @@ func (t *Tree) Candidates() []File {
 
 // inToolFolder looks above an entry, since a tool's folder may ignore its own contents one by one.
 func (t *Tree) inToolFolder(dir string, known map[string]bool) bool {
-	if _, ok := known[dir]; !ok {
+	_, ok := known[dir]
+	if !ok {
 		known[dir] = t.inToolFolder(path.Dir(dir), known) || t.isToolFolder(dir)
 	}
 	return known[dir]

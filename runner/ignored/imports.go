@@ -33,7 +33,8 @@ func (i importer) imports(line string) bool {
 	if !i.statement.MatchString(line) {
 		return false
 	}
-	if quote := strings.IndexAny(line, `'"`); quote >= 0 && path.Ext(i.file.Path) != ".py" && !strings.Contains(line, "$") {
+	quote := strings.IndexAny(line, `'"`)
+	if quote >= 0 && path.Ext(i.file.Path) != ".py" && !strings.Contains(line, "$") {
 		line = line[quote:] // in import { config } from 'dotenv', the file is in the quotes
 	}
 	for _, match := range i.name.FindAllStringSubmatch(line, -1) {

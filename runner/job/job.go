@@ -19,9 +19,9 @@ const (
 	// maxLog is how much output a log keeps from the start; the end is always kept too.
 	maxLog = 64 << 20
 
-	tailBytes   = 8 << 10
-	tailLines   = 30
-	glanceBytes = 400
+	tailBytes     = 8 << 10
+	tailLines     = 30
+	progressBytes = 400
 )
 
 // Spec is a command to run.
@@ -115,7 +115,7 @@ type output struct {
 func (o *output) Write(p []byte) (int, error) {
 	o.log(p[:max(0, min(len(p), maxLog-o.size))])
 	o.size += len(p)
-	o.Progress(lastLine(p[max(0, len(p)-glanceBytes):]))
+	o.Progress(lastLine(p[max(0, len(p)-progressBytes):]))
 	_, _ = o.end.Write(p)
 	o.tail.write(p)
 	return o.Judge.Write(p)

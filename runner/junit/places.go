@@ -81,7 +81,8 @@ func (w *Watch) list(folder string) []fs.DirEntry {
 	if err != nil {
 		return nil // what cannot be listed holds no report of ours
 	}
-	if known, ok := w.listings[folder]; ok && known.changed.Equal(info.ModTime()) {
+	known, ok := w.listings[folder]
+	if ok && known.changed.Equal(info.ModTime()) {
 		return known.entries
 	}
 	isSettled := time.Since(info.ModTime()) > settled

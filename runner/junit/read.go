@@ -46,7 +46,8 @@ func Read(report io.Reader, isEmptyFile func(name []byte) bool) (Counts, error) 
 	r := reader{isEmptyFile: isEmptyFile, passed: map[testName]bool{}, recovered: map[testName]bool{}}
 	for {
 		token, err := decoder.Token()
-		if start, ok := token.(xml.StartElement); ok {
+		start, ok := token.(xml.StartElement)
+		if ok {
 			err = r.element(decoder, start)
 		}
 		switch {
@@ -112,7 +113,8 @@ func (r *reader) add(test junit.Testcase) {
 	case test.Classname == nodeClass && r.isEmptyFile != nil && r.isEmptyFile([]byte(test.Name)):
 	default:
 		r.ran++
-		if _, failed := r.recovered[name]; failed {
+		_, failed := r.recovered[name]
+		if failed {
 			r.recovered[name] = true
 		}
 		if r.fromGo {

@@ -121,7 +121,8 @@ func (w *Watch) read(name string) (Counts, error) {
 func (w *Watch) find() map[string]file {
 	files := map[string]file{}
 	add := func(name, runner string) {
-		if state, ok := w.state(name, runner); ok {
+		state, ok := w.state(name, runner)
+		if ok {
 			files[name] = state
 		}
 	}

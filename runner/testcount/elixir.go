@@ -40,7 +40,8 @@ func mixResult(r *reader, text []byte) {
 	t := r.words.read(text)
 	passed, rest := number(text)
 	t.ran = passed
-	if total, ok := bytes.CutPrefix(rest, []byte("/")); ok {
+	total, ok := bytes.CutPrefix(rest, []byte("/"))
+	if ok {
 		t.ran, _ = number(total)
 		t.failed = t.failed || t.ran > passed
 	}

@@ -53,7 +53,7 @@ func (g *goPackage) entry(r *reader) *entry {
 func (g *goPackage) stop(nameHash uint64) (goRunningTest, bool) {
 	for i, test := range g.running {
 		if test.nameHash == nameHash {
-			g.running = append(g.running[:i], g.running[i+1:]...)
+			g.running = slices.Delete(g.running, i, i+1)
 			return test, true
 		}
 	}

@@ -36,7 +36,8 @@ type gotestsumRun struct {
 // namedTest reads "PASS pkg.TestName (0.00s)".
 func (g *gotestsumRun) namedTest(_ *reader, line []byte) {
 	for _, kind := range []string{".Test", ".Example", ".Fuzz"} {
-		if _, name, found := bytes.Cut(line, []byte(kind)); found {
+		_, name, found := bytes.Cut(line, []byte(kind))
+		if found {
 			if !isSubtest(name) {
 				g.named++
 			}

@@ -72,8 +72,7 @@ func (f *nodeFiles) scriptsNamed(base string) []string {
 	f.byBase = map[string][]string{}
 	_ = fs.WalkDir(f.checkout, ".", func(file string, entry fs.DirEntry, err error) error {
 		switch {
-		case err != nil: // the rest may still be readable
-		case entry.IsDir() && (entry.Name() == "node_modules" || entry.Name() == ".git"):
+		case err != nil, entry.IsDir() && (entry.Name() == "node_modules" || entry.Name() == ".git"):
 			return fs.SkipDir
 		case hasScriptExtension([]byte(file)):
 			f.byBase[entry.Name()] = append(f.byBase[entry.Name()], file)

@@ -91,11 +91,13 @@ func (o *outcome) addReports(reports []junit.Report, named []string) (unusable s
 		}
 	}
 	for _, runner := range []string{junit.Maven, junit.Gradle, junit.Bazel} {
-		if sum, ok := sums[runner]; ok {
+		sum, ok := sums[runner]
+		if ok {
 			o.replace(runner, sum)
 		}
 	}
-	if sum, ok := sums[""]; ok {
+	sum, ok := sums[""]
+	if ok {
 		o.include(reportsName, tally{})
 		o.reported = sum
 	}

@@ -57,10 +57,9 @@ type Counter struct {
 	command  string
 	checkout fs.FS
 	reports  *junit.Watch
-	// only is the runner that the command consists of, if it shows every test that it runs.
-	only string
-	// printed means that there was output, and busy that not all of it was make's.
-	printed, busy bool
+	// soleRunner is the runner that the command consists of, if it shows every test that it runs.
+	soleRunner                  string
+	printed, printedBesidesMake bool
 }
 
 // New returns a Counter, or an error if the settings are unusable.
@@ -91,7 +90,7 @@ func (c *Counter) Start(command, dir string) {
 	}
 	for _, runner := range []string{goTestName, dotnetName} {
 		if strings.HasPrefix(command+" ", runner+" ") {
-			c.only = runner
+			c.soleRunner = runner
 		}
 	}
 }
@@ -107,8 +106,8 @@ func (c *Counter) read(line []byte) {
 	if len(line) == 0 {
 		return
 	}
-	if !c.busy && len(bytes.TrimSpace(line)) > 0 {
-		c.printed, c.busy = true, !isFromMake(line)
+	if !c.printedBesidesMake && len(bytes.TrimSpace(line)) > 0 {
+		c.printed, c.printedBesidesMake = true, !isFromMake(line)
 	}
 	if c.custom != nil {
 		c.custom.read(line)
@@ -123,25 +122,23 @@ func (c *Counter) Finish() Result {
 	if seen.excused != "" && !seen.failed && c.checkout != nil && mixesRuns(c.command, c.checkout) {
 		seen.include(seen.excused, tally{failed: true})
 	}
-	if c.printed && !c.busy {
+	if c.printed && !c.printedBesidesMake {
 		seen.include(makeName, tally{})
 	}
 	// A runner that lists its tests ran none where it lists none, as when TestMain returns early.
-	if c.only != "" {
-		seen.dropUncounted(c.only)
+	if c.soleRunner != "" {
+		seen.dropUncounted(c.soleRunner)
 	}
 	if seen.byRunner[goTestName].skipped > 0 {
 		seen.dropUncounted(goTestName)
 	}
 	var reports []junit.Report
+	var named []string
 	if c.reports != nil {
-		reports = c.reports.Reports(c.settings.Cache && seen.replayer != "")
+		reports, named = c.reports.Reports(c.settings.Cache && seen.replayer != ""), c.settings.Results
 	}
 	seen.failTolerated(reports)
-	var unusable string
-	if c.reports != nil {
-		unusable = seen.addReports(reports, c.settings.Results)
-	}
+	unusable := seen.addReports(reports, named)
 	total := seen.total()
 	if c.custom != nil {
 		total.ran = c.custom.tests

@@ -81,7 +81,8 @@ func (e *environment) write(name, text string) (string, error) {
 
 func lookUp(env []string, name string) string {
 	for _, entry := range slices.Backward(env) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+		value, ok := strings.CutPrefix(entry, name+"=")
+		if ok {
 			return value
 		}
 	}

@@ -56,7 +56,8 @@ func planSteps(ctx context.Context, g *gate.Gate, c *verdict.Case, d verdict.Dec
 	work.review, err = reviewing.Prepare(ctx, g, c, opts.Review, c.Coverage().NearestAccepted())
 	// An agent's hook asks for the findings, which count whoever signs them.
 	if err == nil && opts.Review.HookOf == "" {
-		if futile := work.review.Futile(g); futile != nil {
+		futile := work.review.Futile(g)
+		if futile != nil {
 			g.Console().Notef("review: not started, because its ACCEPT would not count: %v", futile)
 			work.review = nil
 		}

@@ -59,7 +59,8 @@ func Run(ctx context.Context, g *gate.Gate, opts Options) (Result, error) {
 	}
 	if opts.Merge {
 		// The rebase would void whatever is paid for now.
-		if behind := gate.NoFastForward(g); behind != nil && c.RangeProblem() == nil {
+		behind := gate.NoFastForward(g)
+		if behind != nil && c.RangeProblem() == nil {
 			merge, err := g.Merge(ctx)
 			merge.Decision.Problems = []verdict.Problem{*behind}
 			run.Decision, run.Merge = merge.Decision, &merge
