@@ -102,7 +102,8 @@ func (c *clone) decide() verdict.Decision {
 
 func (c *clone) add(r record.Record) (record.Record, error) {
 	c.clock++
-	r.Time, r.Commit, r.Tip, r.Nonce = time.Unix(1_800_000_000+c.clock, 0), c.head, c.main, "n"
+	r.Time = time.Unix(1_800_000_000-c.clock, 0) // it runs backwards, since no rule may go by it
+	r.Commit, r.Tip, r.Nonce = c.head, c.main, "n"
 	sealed, err := record.Seal(r)
 	if err != nil {
 		c.t.Fatal(err)

@@ -125,6 +125,10 @@ func (s *story) reply(t *rapid.T) {
 	}
 	_ = verdict.Add(s.add).All(f.NewReply(s.head, "it is fine"))
 	s.flags[f.Title].replied = true
+	waits := func(now verdict.Standing) bool { return now.Key == f.Key && now.Reply != nil }
+	if !slices.ContainsFunc(s.remember().Findings, waits) {
+		t.Fatalf("the reply to %s is not put to the next review", f.Title)
+	}
 }
 
 func (s *story) review(t *rapid.T) {

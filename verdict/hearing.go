@@ -20,10 +20,8 @@ func (t *tracker) describe(r raised, since Since) Standing {
 		return ruling.Result == record.Upheld && t.work().Whole.Same(work.Parse(ruling.Ruling.Work))
 	})
 	if s.Open() && !s.Upheld && t.c.Policy.Review.AllowsReplies() {
-		s.Reply = latest(standing(t.ofKind(s.Key, record.KindReply), func(_, _ record.Record) bool { return true }))
-		if s.Reply != nil && len(s.Awaited()) == 0 {
-			s.Reply = nil
-		}
+		replies := standing(t.ofKind(s.Key, record.KindReply), func(_, _ record.Record) bool { return true })
+		s.Reply = latest(only(replies, func(reply record.Record) bool { return len(s.yetToAnswer(reply)) > 0 }))
 	}
 	return s
 }
@@ -83,9 +81,13 @@ func (s Standing) Awaited() []string {
 	if s.Reply == nil {
 		return nil
 	}
+	return s.yetToAnswer(*s.Reply)
+}
+
+func (s Standing) yetToAnswer(reply record.Record) []string {
 	return slices.DeleteFunc(slices.Clone(s.RaisedBy), func(engine string) bool {
 		return withdrew(s.Rulings, engine) || slices.ContainsFunc(s.Rulings, func(r record.Record) bool {
-			return r.Ruling.Engine == engine && slices.Contains(r.Replaces, s.Reply.ID)
+			return r.Ruling.Engine == engine && slices.Contains(r.Replaces, reply.ID)
 		})
 	})
 }
