@@ -49,6 +49,22 @@ func Run(ctx context.Context, spec Spec) (Outcome, error) {
 	return run(ctx, spec, append(proc.Environ(), spec.Env...))
 }
 
+// Check is Run for a command that gives evidence. refusal says which part of it failed, if the rest hid that.
+func Check(ctx context.Context, spec Spec) (_ Outcome, refusal string, _ error) {
+	statuses, err := watchStatuses(spec.Command, false)
+	if err != nil {
+		return Outcome{}, "", err
+	}
+	defer statuses.remove()
+	spec.Command = statuses.script
+	outcome, err := Run(ctx, spec)
+	if err != nil {
+		return Outcome{}, "", err
+	}
+	refusal, err = statuses.refusal()
+	return outcome, refusal, err
+}
+
 // Test runs a test command once, in the environment that a fresh and countable
 // run needs, and judges its output, its reports and the exit statuses that it would
 // drop. It does not use spec.Judge.
@@ -63,7 +79,7 @@ func Test(ctx context.Context, spec Spec, settings testcount.Settings) (Outcome,
 		return Outcome{}, testcount.Result{}, err
 	}
 	defer remove()
-	statuses, err := watchStatuses(spec.Command)
+	statuses, err := watchStatuses(spec.Command, true)
 	if err != nil {
 		return Outcome{}, testcount.Result{}, err
 	}

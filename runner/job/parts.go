@@ -7,7 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// part is a piece of a test command whose exit status the shell drops:
+// part is a piece of a command whose exit status the shell drops:
 // one before a ';' or a line end, the end of a loop's body, a job started with '&',
 // or the tests themselves before '|| true'.
 type part struct {
@@ -38,7 +38,8 @@ type partFinder struct {
 }
 
 // findParts finds none in a command that it cannot parse; bash then reports the mistake.
-func findParts(command string) ([]part, []insertion) {
+// Only tests may not be excused by '|| true'.
+func findParts(command string, ofTests bool) ([]part, []insertion) {
 	file, err := parse(command)
 	if err != nil {
 		return nil, nil
@@ -47,7 +48,9 @@ func findParts(command string) ([]part, []insertion) {
 	// The text is searched, since the kill may be in the quotes of a trap, or in a script that is given $!.
 	f.stops = strings.Contains(command, "kill") || strings.Contains(command, "$!") && !f.waits
 	f.list(file.Stmts, syntax.Pos{})
-	f.excusedTests(file)
+	if ofTests {
+		f.excusedTests(file)
+	}
 	return f.parts, f.insertions
 }
 

@@ -19,7 +19,7 @@ const (
 	started = "started"
 )
 
-// statusWatch learns the exit statuses that a test command would drop.
+// statusWatch learns the exit statuses that a command would drop.
 type statusWatch struct {
 	// script is the command to run in its place.
 	script string
@@ -28,8 +28,8 @@ type statusWatch struct {
 	remove func()
 }
 
-func watchStatuses(command string) (statusWatch, error) {
-	parts, insertions := findParts(command)
+func watchStatuses(command string, ofTests bool) (statusWatch, error) {
+	parts, insertions := findParts(command, ofTests)
 	if len(parts) == 0 {
 		return statusWatch{script: command, remove: func() {}}, nil
 	}

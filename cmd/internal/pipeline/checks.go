@@ -9,6 +9,7 @@ import (
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/workspace"
 	"example.com/git-twoengines/runner/diagnostic"
+	"example.com/git-twoengines/runner/job"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/policy"
 	"example.com/git-twoengines/verdict/record"
@@ -67,16 +68,32 @@ func (s site) executeChecks(ctx context.Context, c *verdict.Case, checks []polic
 				jobs[i], err = checkCommits(ctx, s.gate, c, r)
 				return err
 			}
-			var summary diagnostic.Summary
-			jobs[i], err = s.execute(ctx, r, check.Command, check.Timeout, readBy(&summary))
-			if err == nil && !jobs[i].Passed() {
-				jobs[i].missing = missingProgram(jobs[i])
-			}
-			for _, file := range summary.Files() {
-				jobs[i].Files = append(jobs[i].Files, FileTally(file))
-			}
+			jobs[i], err = s.runCheck(ctx, r, check)
 			return err
 		})
 	}
 	return jobs, group.Wait()
+}
+
+func (s site) runCheck(ctx context.Context, r record.Record, check policy.Check) (Job, error) {
+	var summary diagnostic.Summary
+	var refusal string
+	start := func(ctx context.Context, spec job.Spec) (outcome job.Outcome, err error) {
+		spec.Judge = &summary
+		outcome, refusal, err = job.Check(ctx, spec)
+		return outcome, err
+	}
+	finished, err := s.execute(ctx, r, check.Command, check.Timeout, start)
+	if err != nil {
+		return Job{}, err
+	}
+	if !finished.Passed() {
+		finished.missing = missingProgram(finished)
+	} else if refusal != "" {
+		finished.Result, finished.Run.Why = record.Fail, refusal
+	}
+	for _, file := range summary.Files() {
+		finished.Files = append(finished.Files, FileTally(file))
+	}
+	return finished, nil
 }

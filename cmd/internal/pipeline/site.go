@@ -61,12 +61,10 @@ func changedPaths(g *gate.Gate, c *verdict.Case) []string {
 // starter runs a command, as job.Run does.
 type starter func(context.Context, job.Spec) (job.Outcome, error)
 
-// readBy starts a command whose output goes to judge.
-func readBy(judge io.Writer) starter {
-	return func(ctx context.Context, spec job.Spec) (job.Outcome, error) {
-		spec.Judge = judge
-		return job.Run(ctx, spec)
-	}
+// runUnread starts a command whose output only goes to its log.
+func runUnread(ctx context.Context, spec job.Spec) (job.Outcome, error) {
+	spec.Judge = io.Discard
+	return job.Run(ctx, spec)
 }
 
 // execute runs the command of a test or check record and fills in how it went.
@@ -108,7 +106,7 @@ func (s site) execute(
 // runHelper runs a setup or fix command, which is no evidence and must succeed.
 func (s site) runHelper(ctx context.Context, name, command string, timeout policy.Duration) error {
 	helper := record.Record{Kind: record.KindCheck, Run: &record.Run{Name: name, Command: command}}
-	result, err := s.execute(ctx, helper, command, timeout, readBy(io.Discard))
+	result, err := s.execute(ctx, helper, command, timeout, runUnread)
 	if err == nil && !result.Passed() {
 		why := cmp.Or(result.Run.Why, fmt.Sprintf("exit %d", result.Run.Exit))
 		err = commandError{hint.Errorf("%s failed (%s): %s", name, why, command).Next("%s\nfull log: %s", result.Tail, result.Log)}
