@@ -120,6 +120,12 @@ func committer(ctx context.Context, repo *git.Repo) string {
 	return "git twoengines <>"
 }
 
+// Shared returns the evidence that the remote had when it was last pushed to. It uses no network.
+func (r *Remote) Shared(ctx context.Context) (*notes.Store, error) {
+	now, _, err := r.targets[0].readTips(ctx)
+	return notes.At(r.source.repo, now.Remote), err
+}
+
 // Unshared counts the records on commits that the remote did not have when it
 // was last seen. It uses no network and reads only the notes on those commits.
 func (r *Remote) Unshared(ctx context.Context, commits ...string) (int, error) {

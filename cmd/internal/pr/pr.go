@@ -209,12 +209,31 @@ func (s *submission) publish(ctx context.Context) error {
 			edit.HeadRepo = s.head.Name
 		}
 	}
-	edit.Body = withEvidence(pull.Body, s.Decision)
+	shared, err := s.sharedDecision(ctx)
+	if err != nil {
+		return err
+	}
+	edit.Body = withEvidence(pull.Body, shared)
 	if pull, err = s.base.save(ctx, pull.Number, edit); err != nil {
 		return err
 	}
 	s.Number, s.URL, s.Created = pull.Number, pull.URL, isNew
 	return nil
+}
+
+// sharedDecision goes by the evidence on the remote. This clone's has words that must stay here.
+func (s *submission) sharedDecision(ctx context.Context) (verdict.Decision, error) {
+	peer, err := remote.Open(ctx, s.gate.Repo(), s.headRemote)
+	if err != nil {
+		return verdict.Decision{}, err
+	}
+	store, err := peer.Shared(ctx)
+	if err != nil {
+		return verdict.Decision{}, err
+	}
+	g := s.gate.Copy()
+	g.History().Use(store)
+	return verdict.Decide(g.History(), g.Question())
 }
 
 // vouch gives the target's repository the evidence and the status, if the user may write to it.
