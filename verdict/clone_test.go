@@ -15,8 +15,17 @@ import (
 	"example.com/git-twoengines/verdict/work"
 )
 
-// edits says which version of its own part each file has; 0 is the one that main has.
-type edits [3]int
+// edits says which version of its own part each file has, and then which name the first one has. Main has 0.
+type edits [4]int
+
+const firstName = 3
+
+func (e edits) name(file int) string {
+	if file == 0 && e[firstName] > 0 {
+		return fmt.Sprint("renamed", e[firstName])
+	}
+	return fileNames[file]
+}
 
 var fileNames = [...]string{"a", "b", "c"}
 
@@ -26,12 +35,25 @@ type snapshot struct {
 	top, own      edits
 	blank         edits // how many blank lines and trailing spaces each file has
 	message, tree string
+	ending        string // of every file that the branch changes
 	onMain, root  bool
 }
 
 func (s snapshot) text(file int) string {
 	space := strings.Repeat(" ", s.blank[file])
-	return fmt.Sprintf("top %d\nmiddle\nown %d%s\n%s", s.top[file], s.own[file], space, strings.Repeat("\n", s.blank[file]))
+	text := fmt.Sprintf("top %d\nmiddle\nown part of %s: %d%s\n", s.top[file], fileNames[file], s.own[file], space)
+	if s.own[file] != 0 {
+		text += s.ending
+	}
+	return text + strings.Repeat("\n", s.blank[file])
+}
+
+func (s snapshot) files() map[string]string {
+	files := map[string]string{}
+	for i := range fileNames {
+		files[s.own.name(i)] = s.text(i)
+	}
+	return files
 }
 
 // clone is a repository in memory with files, branches and a reflog.
@@ -55,7 +77,7 @@ func newClone(t *rapid.T) *clone {
 
 func (c *clone) commit(s snapshot) string {
 	id := commitID(len(c.commits))
-	s.tree = string(record.DigestOf(s.text(0), s.text(1), s.text(2))) + "eeeeeeee"
+	s.tree = string(record.DigestOf(s.own.name(0), s.text(0), s.text(1), s.text(2))) + "eeeeeeee"
 	c.commits[id] = s
 	return id
 }
@@ -87,9 +109,16 @@ func (c *clone) question() verdict.Question {
 }
 
 func (c *clone) remember() verdict.Memory {
-	return verdict.Remember(verdict.Open(c, c.question()), verdict.Clues{
-		PreviousTips: c.reflog, ResetSince: func(string) bool { return false },
-	})
+	base := c.Range(c.main, c.head).Bases[0]
+	clues := verdict.Clues{PreviousTips: c.reflog, ResetSince: func(string) bool { return false }}
+	for _, name := range c.Changed(base, c.head) {
+		clues.AddedLines = append(clues.AddedLines, work.AddedLines(name, c.version(base, name), c.version(c.head, name))...)
+	}
+	clues.BaseHas = func(lines []string) []string {
+		s := c.commits[base]
+		return slices.DeleteFunc(lines, func(line string) bool { return !strings.Contains(s.text(0)+s.text(1)+s.text(2), line+"\n") })
+	}
+	return verdict.Remember(verdict.Open(c, c.question()), clues)
 }
 
 func (c *clone) decide() verdict.Decision {
@@ -155,12 +184,27 @@ func (c *clone) changes(from, to string) map[string]work.Change {
 	}
 	changes = map[string]work.Change{}
 	c.compared[[2]string{from, to}] = changes
-	for i, name := range fileNames {
-		if before, after := c.commits[from].text(i), c.commits[to].text(i); before != after {
-			changes[name] = work.OfFile(name, work.Version{Text: []byte(before)}, work.Version{Text: []byte(after)})
+	for _, name := range append(fileNames[:], c.commits[from].own.name(0), c.commits[to].own.name(0)) {
+		before, after := c.version(from, name), c.version(to, name)
+		if string(before.Text) != string(after.Text) {
+			changes[name] = work.OfFile(name, before, after)
 		}
 	}
 	return changes
+}
+
+func (c *clone) version(commit, name string) work.Version {
+	if commit == "" {
+		return work.Version{}
+	}
+	return work.Version{Text: []byte(c.commits[commit].files()[name])}
+}
+
+// Blobs takes a file's text for its id.
+func (c *clone) Blobs(from, to string) map[string]string {
+	blobs := c.commits[to].files()
+	maps.DeleteFunc(blobs, func(name, text string) bool { return text == string(c.version(from, name).Text) })
+	return blobs
 }
 
 func (c *clone) Changed(from, to string) []string {

@@ -110,6 +110,8 @@ func (t *tracker) since(r raised) Since {
 	}
 	unchanged := t.work().Whole.Same(work.Parse(f.Work))
 	switch {
+	case t.newName(*f) != "": // a new name can be the fix, but a review must say so
+		return OtherFiles
 	case f.Change == "" && !unchanged, f.Change != "" && !t.changeTo(*f).Same(work.Parse(f.Change)):
 		return ItsFile
 	case unchanged:

@@ -14,15 +14,20 @@ import (
 
 // flag is what the rules say of one finding, worked out from the files' versions alone.
 type flag struct {
-	file    int     // -1 if it names none
-	raised  []edits // the work each time it was raised, the last at the end
-	open    bool
-	settled bool // waived or withdrawn
-	replied bool
+	file        int     // -1 if it names none
+	raised      []edits // the work each time it was raised, the last at the end
+	open        bool
+	settled     bool // waived or withdrawn
+	replied     bool
+	calledFixed bool // by its id, at some time
 }
 
 func (f *flag) sameFile(a, b edits) bool {
-	return f.file < 0 && a == b || f.file >= 0 && a[f.file] == b[f.file]
+	if f.file < 0 {
+		return a == b
+	}
+	// Main's own content is no flagged content under another name.
+	return a[f.file] == b[f.file] && (a[f.file] != 0 || a.name(f.file) == b.name(f.file))
 }
 
 // story plays a builder, a reviewer and a person, and holds what happens against the rules.
@@ -33,6 +38,7 @@ type story struct {
 	reviewed []string // the commits of the branch at its last round
 	lastWork edits
 	calls    int
+	renames  bool // the first file is renamed at times, and main leaves it alone
 }
 
 func (s *story) change(amend bool, edit func(*snapshot)) {
@@ -53,6 +59,13 @@ func (s *story) edit(t *rapid.T) {
 	})
 }
 
+func (s *story) rename(t *rapid.T) {
+	if !s.renames {
+		t.Skip()
+	}
+	s.change(rapid.Bool().Draw(t, "amend"), func(next *snapshot) { next.own[firstName] = rapid.IntRange(0, 2).Draw(t, "name") })
+}
+
 func (s *story) blankLine(t *rapid.T) {
 	s.change(rapid.Bool().Draw(t, "amend"), func(next *snapshot) { next.blank[rapid.IntRange(0, 2).Draw(t, "file")]++ })
 }
@@ -67,7 +80,11 @@ func (s *story) squash(*rapid.T) {
 func (s *story) rebase(t *rapid.T) {
 	next := s.commits[s.main]
 	next.parent, next.root = s.main, false
-	next.top[rapid.IntRange(0, 2).Draw(t, "file")]++
+	file := rapid.IntRange(0, 2).Draw(t, "file")
+	if file == 0 && s.renames {
+		t.Skip()
+	}
+	next.top[file]++
 	s.main = s.commit(next)
 	s.move(s.replay())
 }
@@ -149,7 +166,7 @@ func (s *story) review(t *rapid.T) {
 		s.flags[title] = &flag{file: file}
 		raised := record.Finding{Severity: record.Blocker, Blocks: true, Title: title, RaisedBy: said.Engines}
 		if file >= 0 {
-			raised.File = fileNames[file]
+			raised.File = now.name(file)
 		}
 		said.Raised = append(said.Raised, raised)
 	}
@@ -208,6 +225,7 @@ func (s *story) judge(t *rapid.T, o verdict.Outcome, said verdict.Said, now edit
 	if said.Hearing && o.Unanswered {
 		return // it was not asked about
 	}
+	f.calledFixed = f.calledFixed || o.Status == verdict.Fixed && status == answer.Fixed
 	f.open = o.Status == verdict.New || o.Status == verdict.StillOpen
 	f.settled = o.Status == verdict.Withdrawn || o.Status == verdict.Waived
 	if f.open && !o.Unanswered {
@@ -228,23 +246,52 @@ func (s *story) check(t *rapid.T) {
 	auditAgrees(t, s.clone, s.question(), s.Range(s.main, s.head).Commits)
 
 	// Other work in the same files, on a branch of its own.
-	other := s.commits[s.main]
-	other.parent, other.onMain, other.root, other.own = s.main, false, false, edits{7, 8, 9}
-	unrelated := *s.clone
-	unrelated.head, unrelated.reflog = s.commit(other), nil
-	if memory := unrelated.remember(); len(memory.Findings)+len(memory.Rounds) > 0 {
-		t.Fatalf("unrelated work has %+v and %+v", memory.Findings, memory.Rounds)
+	for _, own := range []edits{{7, 8, 9}, {7, 8, 9, 6}} {
+		memory := s.newBranch(own, "").remember()
+		if len(memory.Findings)+len(memory.Rounds) > 0 {
+			t.Fatalf("unrelated work has %+v and %+v", memory.Findings, memory.Rounds)
+		}
 	}
+	s.checkCopies(t)
+}
+
+// checkCopies takes the first file alone to a new branch, under a new name.
+func (s *story) checkCopies(t *rapid.T) {
+	for title, f := range s.flags {
+		if !f.open || f.file != 0 || !s.renames || f.raised[len(f.raised)-1][0] == 0 {
+			continue
+		}
+		own := edits{f.raised[len(f.raised)-1][0], 8, 9, 5}
+		for ending, since := range map[string]verdict.Since{"": verdict.OtherFiles, "one more line\n": verdict.ItsFile} {
+			memory := s.newBranch(own, ending).remember()
+			shown := slices.ContainsFunc(verdict.OpenOnly(memory.Findings), func(got verdict.Standing) bool {
+				return got.Title == title && got.Since == since
+			})
+			if !f.calledFixed && (!shown || len(memory.Rounds) == 0) {
+				t.Fatalf("a copy that ends in %q has %+v, and not %s", ending, memory.Findings, title)
+			}
+		}
+	}
+}
+
+// newBranch returns the clone with one new commit on main, and no reflog.
+func (s *story) newBranch(own edits, ending string) *clone {
+	next := s.commits[s.main]
+	next.parent, next.onMain, next.root, next.own, next.ending = s.main, false, false, own, ending
+	other := *s.clone
+	other.head, other.reflog = s.commit(next), nil
+	return &other
 }
 
 // Rule 8.
 func TestFindingsFollowTheWork(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := &story{clone: newClone(t), flags: map[string]*flag{}, pushed: map[string]bool{}}
+		s.renames = rapid.Bool().Draw(t, "renames")
 		s.change(false, func(next *snapshot) { next.own[0] = 1 })
 		t.Repeat(map[string]func(*rapid.T){
 			"": s.check, "edit": s.edit, "blank line": s.blankLine, "reword": s.reword, "squash": s.squash,
-			"rebase": s.rebase, "cherry-pick": s.cherryPick, "fresh clone": s.freshClone,
+			"rename": s.rename, "rebase": s.rebase, "cherry-pick": s.cherryPick, "fresh clone": s.freshClone,
 			"review": s.review, "review again": s.review, "reply": s.reply, "waive": s.waive,
 		})
 	})

@@ -40,7 +40,9 @@ type History interface {
 	// IsAncestor is true for equal commits, and false if either is not in this clone.
 	IsAncestor(ancestor, descendant string) bool
 	Changed(from, to string) []string
-	// Work reads the changed files, which Changed does not.
+	// Blobs gives, by path, the id of what to has in each changed file that it keeps.
+	Blobs(from, to string) map[string]string
+	// Work reads the changed files, which Changed and Blobs do not.
 	Work(from, to string) work.Work
 	Messages(commits ...string) []Message
 	// Notes may answer for more objects than were asked for. Its answer is read-only.

@@ -89,21 +89,22 @@ func flagged(f record.Finding) work.Change {
 
 func contentKeys(f record.Finding) []string { return flagged(f).Keys() }
 
-// changesFlaggedFile reports whether a path that differs between two commits has ever had a finding.
+// changesFlaggedFile reports whether a file that differs between two commits has ever had a finding,
+// by its path or by its exact bytes. It reads no file.
 func changesFlaggedFile(h History, from, to string) bool {
-	var paths []string
+	var keys []string
 	for _, path := range h.Changed(from, to) {
-		paths = append(paths, work.Untouched(path).Path)
+		keys = append(keys, work.Untouched(path).Path)
 	}
-	return len(filedUnder(h, to, paths)) > 0
+	for _, blob := range h.Blobs(from, to) {
+		keys = append(keys, work.BlobKey(blob))
+	}
+	return len(filedUnder(h, to, keys)) > 0
 }
 
-// linkedToContent lists the commits that say something of findings on what base..commit brings, and the keys
-// of that work. It reads no file unless one of the changed paths has had a finding.
+// linkedToContent lists the commits that say something of findings on what base..commit brings,
+// and the keys of that work.
 func linkedToContent(h History, base, commit string) (commits []string, brought set) {
-	if !changesFlaggedFile(h, base, commit) {
-		return nil, nil
-	}
 	keys := h.Work(base, commit).Keys()
 	for _, link := range linksIn(filedUnder(h, commit, keys), record.ToFindings) {
 		commits = append(commits, link.Commit)
@@ -127,6 +128,9 @@ func flaggedContent(h History, base, commit string) []record.Record {
 // FlaggedOn lists the commits that hold findings on what base..commit brings, or decisions about those.
 // For each it says whether a finding there was raised on the very same work.
 func FlaggedOn(h History, base, commit string) map[string]bool {
+	if !changesFlaggedFile(h, base, commit) {
+		return nil
+	}
 	commits, _ := linkedToContent(h, base, commit)
 	sameWork := map[string]bool{}
 	notes := h.Notes(commits...)

@@ -7,14 +7,18 @@ import (
 	"example.com/git-twoengines/verdict/work"
 )
 
-// Clues is what only this clone knows of where the work has been. They find an
-// earlier round whose content is all gone. The zero Clues will do.
+// Clues is what a History does not tell of the work and where it has been. They find an
+// earlier round whose content has changed. The zero Clues will do.
 type Clues struct {
 	PreviousTips []string // where the branch pointed before, newest first
 	// ResetSince reports whether the branch was reset after it held the commit, and so may hold other work now.
 	ResetSince func(commit string) bool
 	// Adds reports whether the range adds the line that the finding points at.
 	Adds func(record.Finding) bool
+
+	AddedLines []work.Line // by the range
+	// BaseHas returns those of the lines that any file of the merge base has. AddedLines needs it.
+	BaseHas func(lines []string) []string
 }
 
 // Memory is what the earlier rounds of the same work left for the next one. The zero Memory is of none.
@@ -22,27 +26,32 @@ type Memory struct {
 	Findings []Standing
 	Rounds   []PastRound // oldest first; for a stack of branches, those of each
 
-	tracker *tracker
-	orphans []Commit // of the same work, which the branch no longer contains
+	tracker    *tracker
+	addedLines []work.Line
+	orphans    []Commit // of the same work, which the branch no longer contains
 }
 
 // Remember finds the earlier rounds of the case's work: in its range, through the clues, and by content.
 func Remember(c *Case, clues Clues) Memory {
-	m := Memory{tracker: newTracker(c)}
+	m := Memory{tracker: newTracker(c, c.followsWork()), addedLines: clues.AddedLines}
 	holders, dropped := m.followReflog(clues)
 	holders = append(holders, CommitIDs(c.holders())...)
 	m.Rounds = Rounds(c.history, holders...)
-	linked := linkedRounds(c, c.Range, setOf(m.Commits()))
-	if len(linked) > 0 {
-		m.Rounds = Rounds(c.history, append(holders, linked...)...)
+	follow := func(linked []string) {
+		if len(linked) > 0 {
+			holders = append(holders, linked...)
+			m.Rounds = Rounds(c.history, holders...)
+		}
 	}
+	follow(linkedRounds(c, c.Range, setOf(m.Commits())))
+	follow(m.followCopies(clues, setOf(m.Commits())))
 	for i, round := range m.Rounds {
 		m.Rounds[i].Rewritten = !inRange(c, round.Commit)
 	}
 	m.takeFindings(dropped)
 	m.Findings = slices.DeleteFunc(m.tracker.standing(), func(s Standing) bool {
 		// What was decided about a file that the work has left behind need not be said again.
-		return !s.Open() && !inRange(c, s.Commit) && !s.Pinned && s.File != record.MessageFile &&
+		return !s.Open() && !inRange(c, s.Commit) && s.Since == ItsFile && s.File != record.MessageFile &&
 			work.Parse(s.Change).Lines != "" && m.tracker.changeTo(s.Finding).Lines == ""
 	})
 	m.nameFiles()
@@ -134,17 +143,25 @@ func (t *tracker) leftOn(commit string, note record.Note) []raised {
 	})
 }
 
-// nameFiles gives its path back to a finding that came without words, if the work changes that file.
+// nameFiles gives each finding the name that its file has in the work, where that is another or came without words.
 func (m *Memory) nameFiles() {
-	c := m.tracker.c
+	t, c := m.tracker, m.tracker.c
+	if !c.followsWork() || len(m.Findings) == 0 {
+		return
+	}
+	byFileID, byPath := map[record.Digest]string{}, map[string]string{}
+	for _, path := range c.history.Changed(c.MergeBase(), c.Commit) {
+		byFileID[record.DigestOf(path)], byPath[work.Untouched(path).Path] = path, path
+	}
 	for i, f := range m.Findings {
-		if f.File != "" || f.FileID() == "" || !c.followsWork() {
-			continue
-		}
-		for _, path := range c.history.Changed(c.MergeBase(), c.Commit) {
-			if record.DigestOf(path) == f.FileID() {
-				m.Findings[i].File = path
-			}
+		renamed, raisedOn := t.newName(f.Finding), byPath[work.Parse(f.Change).Path]
+		switch {
+		case renamed != "" && f.Open():
+			m.Findings[i].File = renamed
+		case f.File == "":
+			m.Findings[i].File = byFileID[f.FileID()]
+		case raisedOn != "" && changeOf(t.work(), f.File, nil).Lines == "": // it was renamed, and then back
+			m.Findings[i].File = raisedOn
 		}
 	}
 }

@@ -182,7 +182,7 @@ func (m Memory) linksAndRounds(outcomes []Outcome) []record.Record {
 			findings = append(findings, o.Finding)
 		}
 	}
-	return slices.Concat(records, LinkTo(findings...), m.roundLink())
+	return slices.Concat(records, LinkTo(findings...), m.copyLinks(findings), m.roundLink())
 }
 
 // stamp says of a finding that it was raised on the work as it is now.
@@ -197,7 +197,11 @@ func (m Memory) stamp(f *record.Finding, exists func(string) bool) {
 	case f.File == "" || f.File == record.MessageFile: // one that came without words has its path only in Change
 		f.Change = m.tracker.changeTo(*f).String()
 	default:
-		f.Change = changeOf(now, f.File, exists).String()
+		change := changeOf(now, f.File, exists)
+		if work.IsLicence(f.File) {
+			change.Content = ""
+		}
+		f.Change = change.String()
 	}
 }
 

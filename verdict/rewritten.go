@@ -98,6 +98,10 @@ func (w *rewritten) Changed(from, to string) []string {
 	return w.now.Changed(w.content(from), w.content(to))
 }
 
+func (w *rewritten) Blobs(from, to string) map[string]string {
+	return w.now.Blobs(w.content(from), w.content(to))
+}
+
 func (w *rewritten) Work(from, to string) work.Work {
 	return w.now.Work(w.content(from), w.content(to))
 }

@@ -119,9 +119,11 @@ func linkedRounds(c *Case, r Range, known set) []string {
 	}
 	// Unrelated branches often make one same change, such as to a version number. So one key is not enough.
 	found := append(linked(keys, work.Outline.Within), linked(stamps, work.Outline.Touches)...)
-	return slices.DeleteFunc(sortedSet(found), func(commit string) bool {
-		return h.IsAncestor(c.Commit, commit) || c.Tip != "" && h.IsAncestor(commit, c.Tip) // later work, or landed
-	})
+	return slices.DeleteFunc(sortedSet(found), func(commit string) bool { return laterOrLanded(c, commit) })
+}
+
+func laterOrLanded(c *Case, commit string) bool {
+	return c.history.IsAncestor(c.Commit, commit) || c.Tip != "" && c.history.IsAncestor(commit, c.Tip)
 }
 
 // roundLink returns the link by which the same work finds a round on the case's commit. Its keys are all about

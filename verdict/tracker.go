@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sync"
 
@@ -11,8 +12,13 @@ import (
 
 // tracker gathers the records that say where a case's findings stand.
 type tracker struct {
-	c    *Case
-	work func() work.Work // read only when a finding needs it
+	c *Case
+
+	// These are read only when a finding needs them.
+	work           func() work.Work
+	blobs          func() map[string]string // of the changed files, by path
+	baseBlobs      func() set
+	pathsByContent func() map[string][]string
 
 	raised   []raised // children before parents, then those outside the range
 	byHolder map[string][]raised
@@ -27,12 +33,14 @@ func (c *Case) followsWork() bool { return !c.past && !c.Landed() }
 
 func trackerOf(c *Case) *tracker {
 	if c.tracked == nil {
-		c.tracked = newTracker(c)
+		mayBeFlagged := c.followsWork() && !knownUnflagged(c) && changesFlaggedFile(c.history, c.MergeBase(), c.Commit)
+		c.tracked = newTracker(c, mayBeFlagged)
 	}
 	return c.tracked
 }
 
-func newTracker(c *Case) *tracker {
+// newTracker reads the notes of the range. With byContent it also reads the changed files, to find other commits' findings.
+func newTracker(c *Case, byContent bool) *tracker {
 	t := &tracker{
 		c: c, byHolder: map[string][]raised{}, about: map[string][]record.Record{},
 		fixers: map[string][]Commit{}, seen: map[string]bool{},
@@ -43,6 +51,14 @@ func newTracker(c *Case) *tracker {
 		}
 		return c.history.Work(c.MergeBase(), c.Commit)
 	})
+	t.blobs = sync.OnceValue(func() map[string]string { return c.history.Blobs(c.MergeBase(), c.Commit) })
+	t.baseBlobs = sync.OnceValue(func() set {
+		if c.MergeBase() == "" {
+			return nil
+		}
+		return setOf(slices.Collect(maps.Values(c.history.Blobs("", c.MergeBase()))))
+	})
+	t.pathsByContent = sync.OnceValue(t.findPathsByContent)
 	for _, holder := range notable(c) {
 		if len(c.notes[holder.ID].Records)+len(c.notes[holder.Tree].Records) == 0 {
 			continue
@@ -60,7 +76,9 @@ func newTracker(c *Case) *tracker {
 			}
 		}
 	}
-	t.followContent()
+	if byContent {
+		t.followContent()
+	}
 	t.followFindings(t.raised)
 	return t
 }
@@ -123,9 +141,6 @@ func (t *tracker) learn(note record.Note, wanted func(record.Record) bool) {
 // followContent adds the findings that other commits got on content that this range brings.
 func (t *tracker) followContent() {
 	c := t.c
-	if !c.followsWork() || knownUnflagged(c) {
-		return
-	}
 	for _, r := range flaggedContent(c.history, c.MergeBase(), c.Commit) {
 		found := raised{r, r.Commit}
 		if !inRange(c, r.Commit) && t.since(found) != ItsFile {

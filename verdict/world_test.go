@@ -124,6 +124,7 @@ func (w *world) Notes(objects ...string) map[string]record.Note {
 }
 
 func (w *world) Changed(string, string) []string          { return []string{"f"} }
+func (w *world) Blobs(string, string) map[string]string   { return nil }
 func (w *world) Work(string, string) work.Work            { return work.Work{} }
 func (w *world) Messages(ids ...string) []verdict.Message { return make([]verdict.Message, len(ids)) }
 func (w *world) Policy(string) policy.File                { return policy.File{} }

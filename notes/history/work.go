@@ -9,12 +9,8 @@ import (
 	"example.com/git-twoengines/verdict/work"
 )
 
-const (
-	// maxText is the size above which a file is known by its id and not by its lines.
-	maxText = 1 << 20
-	// filesAtOnce bounds the memory that the work of a large range takes.
-	filesAtOnce = 32
-)
+// These bound the memory that the work of a large range takes.
+const filesAtOnce, bytesAtOnce = 32, 8 << 20
 
 // Changed lists the paths that differ between two commits.
 func (h *History) Changed(from, to string) []string {
@@ -30,6 +26,17 @@ func changedFiles(h *History, from, to string) []git.FileChange {
 	return remember(h, h.changes, pair{from, to}, func() ([]git.FileChange, error) { return h.repo.ChangedFiles(from, to) })
 }
 
+// Blobs gives, by path, the id of what to has in each changed file that it keeps.
+func (h *History) Blobs(from, to string) map[string]string {
+	blobs := map[string]string{}
+	for _, file := range changedFiles(h, from, to) {
+		if file.To.ID != "" {
+			blobs[file.Path] = file.To.ID
+		}
+	}
+	return blobs
+}
+
 // Work returns what was changed between two commits.
 func (h *History) Work(from, to string) work.Work {
 	files := changedFiles(h, from, to)
@@ -37,14 +44,11 @@ func (h *History) Work(from, to string) work.Work {
 		_, read := h.edits[file]
 		return read
 	})
-	for some := range slices.Chunk(unread, filesAtOnce) {
-		texts, err := readTexts(h.repo, some)
-		if h.fail(err) {
-			return work.Work{}
-		}
-		for _, file := range some {
-			h.edits[file] = work.OfFile(file.Path, version(file.From, texts), version(file.To, texts))
-		}
+	err := readVersions(h.repo, unread, func(file git.FileChange, before, after work.Version) {
+		h.edits[file] = work.OfFile(file.Path, before, after)
+	})
+	if h.fail(err) {
+		return work.Work{}
 	}
 	changes := make([]work.Change, len(files))
 	for i, file := range files {
@@ -53,32 +57,70 @@ func (h *History) Work(from, to string) work.Work {
 	return work.Of(changes)
 }
 
-// readTexts returns, by id, the blobs on both sides that are small enough.
-func readTexts(repo *git.Repo, files []git.FileChange) (map[string][]byte, error) {
-	var ids []string
+// AddedLines lists the distinctive lines that were added between two commits, but not those of excluded files.
+func (h *History) AddedLines(from, to string, excluded func(path string) bool) []work.Line {
+	files := changedFiles(h, from, to)
+	old := map[string]bool{"": true}
 	for _, file := range files {
+		old[file.From.ID] = true
+	}
+	files = slices.DeleteFunc(slices.Clone(files), func(file git.FileChange) bool { return old[file.To.ID] || excluded(file.Path) })
+	var lines []work.Line
+	h.fail(readVersions(h.repo, files, func(file git.FileChange, before, after work.Version) {
+		lines = append(lines, work.AddedLines(file.Path, before, after)...)
+	}))
+	return lines
+}
+
+// readVersions passes on both sides of each file. One that is too large to read has its id for its text.
+func readVersions(repo *git.Repo, files []git.FileChange, use func(file git.FileChange, before, after work.Version)) error {
+	for len(files) > 0 {
+		ids, count, err := nextBatch(repo, files)
+		if err != nil {
+			return err
+		}
+		blobs, err := repo.Read(ids...)
+		if err != nil {
+			return err
+		}
+		texts := make(map[string][]byte, len(blobs))
+		for _, blob := range blobs {
+			texts[blob.ID] = blob.Data
+		}
+		for _, file := range files[:count] {
+			use(file, version(file.From, texts), version(file.To, texts))
+		}
+		files = files[count:]
+	}
+	return nil
+}
+
+// nextBatch says how many of the files to read at once, and lists their blobs.
+func nextBatch(repo *git.Repo, files []git.FileChange) (ids []string, count int, err error) {
+	files = files[:min(len(files), filesAtOnce)]
+	var all []string
+	var fileOf []int
+	for i, file := range files {
 		for _, side := range []git.Entry{file.From, file.To} {
 			if side.ID != "" && side.Mode != filemode.Submodule {
-				ids = append(ids, side.ID)
+				all, fileOf = append(all, side.ID), append(fileOf, i)
 			}
 		}
 	}
-	sizes, err := repo.Lookup(ids...)
+	found, err := repo.Lookup(all...)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	var small []string
-	for i, id := range ids {
-		if sizes[i].Size <= maxText { // also one that is missing, which Read then reports
-			small = append(small, id)
+	var size int64
+	for i, id := range all {
+		if size > bytesAtOnce && fileOf[i] != fileOf[i-1] {
+			return ids, fileOf[i], nil
+		}
+		if found[i].Size <= git.MaxObject { // also one that is missing, which Read then reports
+			ids, size = append(ids, id), size+found[i].Size
 		}
 	}
-	blobs, err := repo.Read(small...)
-	texts := make(map[string][]byte, len(blobs))
-	for _, blob := range blobs {
-		texts[blob.ID] = blob.Data
-	}
-	return texts, err
+	return ids, len(files), nil
 }
 
 func version(entry git.Entry, texts map[string][]byte) work.Version {

@@ -230,6 +230,9 @@ func (s *selector) sendWhole(c candidate) {
 }
 
 func (s *selector) sendWordless(c candidate) {
+	if c.record.Link != nil && c.wordless != c.line {
+		return // the names of the notes that hold it would tell its words
+	}
 	if c.wordless == "" || c.diff.taking.Has(c.wordless) || c.diff.isRedacted(s.repo, c.wordless) {
 		return
 	}

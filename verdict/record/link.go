@@ -6,10 +6,14 @@ import (
 )
 
 // Link leads from work to a commit whose note says something about it. It is filed
-// under each of its keys, which are digests from package work, and has no words.
+// under each of its keys, which are digests from package work.
 type Link struct {
 	Keys     []string `json:"keys"`
 	Builders []string `json:"builders,omitempty"`
+
+	// LineKeys stand for lines near the finding Of. They are words, since a guess can be checked against one.
+	Of       string   `json:"of,omitempty"`
+	LineKeys []string `json:"-"`
 }
 
 // What a link leads to.
@@ -19,17 +23,21 @@ const (
 	ToBuilders Result = "BUILDERS" // a review or hook record that names the link's builders for that work
 )
 
-const keyLength = 16
+const keyLength, lineKeyLength = 16, 12
 
 func (l *Link) fields(c codec) {
 	c.list("builder", &l.Builders)
 	c.list("key", &l.Keys)
+	c.text("of", &l.Of)
+	c.words().list("line-key", &l.LineKeys)
 }
 
 func (l *Link) valid() bool {
-	return !slices.ContainsFunc(l.Keys, func(key string) bool {
-		return len(key) != keyLength || strings.Trim(key, "0123456789abcdef") != ""
-	})
+	return !slices.ContainsFunc(l.Keys, func(key string) bool { return !isKey(key, keyLength) })
+}
+
+func isKey(text string, length int) bool {
+	return len(text) == length && strings.Trim(text, "0123456789abcdef") == ""
 }
 
 // KeyObject is the name of the note that holds a key's links, in the repository of the given commit.
@@ -47,6 +55,11 @@ func (r Record) Places() []string {
 		places := []string{LinksOf(r.Commit)}
 		for _, key := range r.Link.Keys {
 			places = append(places, KeyObject(key, r.Commit))
+		}
+		for _, key := range r.Link.LineKeys {
+			if isKey(key, lineKeyLength) { // like any word, it may have been masked
+				places = append(places, KeyObject(key, r.Commit))
+			}
 		}
 		return places
 	}

@@ -27,7 +27,12 @@ type Change struct {
 	From, To string // the whole content on each side
 	// Above and Below say next to which lines that happened.
 	Above, Below string
+	// Content is the text after the change, under any name. It is empty if any file might have that text.
+	Content string
 }
+
+// mostCounted bounds the memory that a file takes. A change to more lines is known by its result alone.
+const mostCounted = 100_000
 
 // The lengths of digests, in hex digits. A key is looked up among all notes; the others are only compared.
 const keyLength, shortLength = 16, 8
@@ -45,7 +50,15 @@ func OfFile(path string, from, to Version) Change {
 	c.From = digest(shortLength, append([]string{from.Mode}, before...)...)
 	c.To = digest(keyLength, append([]string{"to", path, to.Mode}, after...)...)
 
-	lines := difference(before, after)
+	if IsDistinctive(after) {
+		c.Content = digest(keyLength, append([]string{"content"}, after...)...)
+	}
+
+	lines, counted := countChanged(before, after)
+	if !counted {
+		c.Lines = digest(keyLength, "result", c.To)
+		return c
+	}
 	// Lines that were only moved show in nothing but their neighbours.
 	changed := func(line string) bool { return len(lines) == 0 || lines[line] != 0 }
 	aboveBefore, belowBefore := neighbours(before, changed)
@@ -64,6 +77,17 @@ func OfFile(path string, from, to Version) Change {
 	return c
 }
 
+func countChanged(before, after []string) (lines map[string]int, counted bool) {
+	if max(len(after)-len(before), len(before)-len(after)) > mostCounted {
+		return nil, false
+	}
+	lines = difference(before, after)
+	if len(lines) == 0 { // any of them may have moved
+		return lines, len(after) <= mostCounted
+	}
+	return lines, len(lines) <= mostCounted
+}
+
 // Same reports whether two changes do the same. On different bases that takes the same lines in the same
 // place. One side of the place is enough, since the base may have changed the line on the other.
 func (c Change) Same(other Change) bool {
@@ -78,19 +102,24 @@ func (c Change) Keys() []string {
 	if c.Lines == "" {
 		return nil
 	}
-	return []string{c.Lines, c.To}
+	if c.Content == "" {
+		return []string{c.Lines, c.To}
+	}
+	return []string{c.Lines, c.To, c.Content}
 }
 
 // String is the stored form.
 func (c Change) String() string {
-	return strings.TrimRight(strings.Join([]string{c.Path, c.Lines, c.To, c.From, c.Above, c.Below}, "."), ".")
+	return strings.TrimRight(strings.Join([]string{c.Path, c.Lines, c.To, c.From, c.Above, c.Below, c.Content}, "."), ".")
 }
 
 // Parse reads the stored form.
 func Parse(text string) Change {
-	var parts [6]string
+	var parts [7]string
 	copy(parts[:], strings.Split(text, "."))
-	return Change{Path: parts[0], Lines: parts[1], To: parts[2], From: parts[3], Above: parts[4], Below: parts[5]}
+	return Change{
+		Path: parts[0], Lines: parts[1], To: parts[2], From: parts[3], Above: parts[4], Below: parts[5], Content: parts[6],
+	}
 }
 
 // significant drops blank lines and trailing spaces. A CR stays: it can break a script.

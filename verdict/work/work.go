@@ -20,7 +20,9 @@ func Of(files []Change) Work {
 	case 0:
 		return Work{}
 	case 1:
-		return Work{Whole: files[0], Files: files}
+		whole := files[0]
+		whole.Content = ""
+		return Work{Whole: whole, Files: files}
 	}
 	join := func(length int, part func(Change) string) string {
 		parts := make([]string, len(files))
@@ -91,6 +93,11 @@ func (o Outline) files() []Change {
 		files = append(files, Change{Path: path, Lines: lines})
 	}
 	return files
+}
+
+// Has reports whether the outline names that change to a file.
+func (o Outline) Has(c Change) bool {
+	return slices.Contains(o.files(), Change{Path: short(c.Path), Lines: short(c.Lines)})
 }
 
 // Within reports whether all the files of the outline are among the paths.

@@ -89,3 +89,28 @@ func TestAnOutlineNoticesThatAFixIsUndone(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIdentifiesContentUnderAnyName(t *testing.T) {
+	for text, want := range map[string]bool{
+		"": false, "{}": false, "bug": false, "#!/usr/bin/env bash\nset -eu\nexit 0": false,
+		"if err != nil {\n\treturn nil\n}": false, "eval \"$1\"": true, strings.Repeat("\x00\xff", 200): true,
+	} {
+		content := func(path, text string) string {
+			return Parse(OfFile(path, Version{}, Version{Mode: "100644", Text: []byte(text)}).String()).Content
+		}
+		if got := content("a", text); (got != "") != want || got != content("b", "\n"+text+" \n") {
+			t.Errorf("%q has the key %q", text, got)
+		}
+	}
+	if !slices.IsSorted(commonWords) {
+		t.Error("the common words are not in order")
+	}
+}
+
+func TestAChangeToVeryManyLinesIsKnownByItsResult(t *testing.T) {
+	rows := strings.Repeat("row|", mostCounted+1)
+	flagged := change("a", rows)
+	if !flagged.Same(change("a", rows+"| |")) || flagged.Same(change("a", rows+"more")) || flagged.Same(change("b", rows+"more")) {
+		t.Error("only blank lines should leave it the same")
+	}
+}

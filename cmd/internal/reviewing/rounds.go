@@ -20,17 +20,28 @@ func Remember(ctx context.Context, g *gate.Gate, c *verdict.Case) (verdict.Memor
 	if err != nil {
 		return verdict.Memory{}, err
 	}
+	var reflogErr, searchErr error
 	sinceReset := sync.OnceValue(func() (commits []string) {
-		commits, err = g.Repo().TipsSinceReset(ctx, g.Ref())
+		commits, reflogErr = g.Repo().TipsSinceReset(ctx, g.Ref())
 		return commits
 	})
-	memory := verdict.Remember(c, verdict.Clues{
+	clues := verdict.Clues{
 		PreviousTips: previous,
 		ResetSince:   func(commit string) bool { return !slices.Contains(sinceReset(), commit) },
 		Adds:         func(f record.Finding) bool { return hasLine(g, c.Commit, f) && !hasLine(g, c.MergeBase(), f) },
-	})
+		BaseHas: func(lines []string) (found []string) {
+			if c.MergeBase() != "" {
+				found, searchErr = g.Repo().LinesIn(ctx, c.MergeBase(), lines)
+			}
+			return found
+		},
+	}
+	if !c.Landed() {
+		clues.AddedLines = g.History().AddedLines(c.MergeBase(), c.Commit, c.Policy.Review.Exclude.Matcher())
+	}
+	memory := verdict.Remember(c, clues)
 	g.Recorder().After(memory.Quoted()...)
-	return memory, errors.Join(err, g.History().Err())
+	return memory, errors.Join(reflogErr, searchErr, g.History().Err())
 }
 
 // hasLine reports whether a commit has the line that the finding points at. A model
