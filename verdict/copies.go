@@ -42,7 +42,7 @@ func (m *Memory) followCopies(clues Clues, known set) []string {
 		return nil
 	}
 	isNew := func(commit string) bool {
-		return !known[commit] && !inRange(c, commit) && !laterOrLanded(c, commit) &&
+		return !known[commit] && !inRange(c, commit) && !isLaterWork(c, commit) && !hasLanded(c, commit) &&
 			len(RoundsIn(c.history.Notes(commit)[commit])) > 0
 	}
 	commits := set{}
@@ -123,7 +123,18 @@ func (s sharedLines) showCopy(inBase set) bool {
 	})
 }
 
-func pointsAt(f record.Finding, line work.Line) bool { return f.Anchor == Anchor([]byte(line.Text), 1) }
+func pointsAt(f record.Finding, line work.Line) bool {
+	return f.Anchor != "" && f.Anchor == Anchor([]byte(line.Text), 1)
+}
+
+// fileThatAdds returns a file to which the work adds the line that the finding points at, or "".
+func (m Memory) fileThatAdds(f record.Finding) string {
+	at := slices.IndexFunc(m.addedLines, func(line work.Line) bool { return pointsAt(f, line) })
+	if at < 0 {
+		return ""
+	}
+	return m.addedLines[at].Path
+}
 
 // copyLinks returns the links by which a renamed or edited copy of the work reaches the findings.
 func (m Memory) copyLinks(findings []record.Finding) []record.Record {

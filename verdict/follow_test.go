@@ -151,6 +151,7 @@ func (s *story) reply(t *rapid.T) {
 func (s *story) review(t *rapid.T) {
 	memory, now := s.remember(), s.now().own
 	said := verdict.Said{Engines: []string{rapid.SampledFrom([]string{"codex", "codex", "third"}).Draw(t, "engine")}}
+	said.Exists = func(file string) bool { return s.now().files()[file] != "" }
 	said.Hearing = slices.ContainsFunc(memory.Findings, verdict.Standing.NeedsHearing) && rapid.Bool().Draw(t, "hearing")
 	for title, f := range s.flags {
 		if f.open && !slices.ContainsFunc(verdict.OpenOnly(memory.Findings), func(m verdict.Standing) bool { return m.Title == title }) {
@@ -230,6 +231,9 @@ func (s *story) judge(t *rapid.T, o verdict.Outcome, said verdict.Said, now edit
 	f.settled = o.Status == verdict.Withdrawn || o.Status == verdict.Waived
 	if f.open && !o.Unanswered {
 		f.raised = append(f.raised, now)
+		if f.file >= 0 && o.File != now.name(f.file) {
+			f.file = -1 // after a new name and an edit at once, it names a file that is gone
+		}
 	}
 }
 

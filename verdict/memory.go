@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/git-twoengines/verdict/record"
@@ -43,8 +44,13 @@ func Remember(c *Case, clues Clues) Memory {
 			m.Rounds = Rounds(c.history, holders...)
 		}
 	}
-	follow(linkedRounds(c, c.Range, setOf(m.Commits())))
-	follow(m.followCopies(clues, setOf(m.Commits())))
+	earlier, landed := linkedRounds(c, c.Range, setOf(m.Commits()))
+	follow(earlier)
+	known := setOf(m.Commits())
+	for _, round := range Rounds(c.history, landed...) { // their findings ended before the work landed
+		known[round.Commit] = true
+	}
+	follow(m.followCopies(clues, known))
 	for i, round := range m.Rounds {
 		m.Rounds[i].Rewritten = !inRange(c, round.Commit)
 	}
@@ -154,7 +160,8 @@ func (m *Memory) nameFiles() {
 		byFileID[record.DigestOf(path)], byPath[work.Untouched(path).Path] = path, path
 	}
 	for i, f := range m.Findings {
-		renamed, raisedOn := t.newName(f.Finding), byPath[work.Parse(f.Change).Path]
+		then := work.Parse(f.Change)
+		renamed, raisedOn := t.newName(f.Finding), byPath[then.Path]
 		switch {
 		case renamed != "" && f.Open():
 			m.Findings[i].File = renamed
@@ -162,6 +169,8 @@ func (m *Memory) nameFiles() {
 			m.Findings[i].File = byFileID[f.FileID()]
 		case raisedOn != "" && changeOf(t.work(), f.File, nil).Lines == "": // it was renamed, and then back
 			m.Findings[i].File = raisedOn
+		case f.Open() && f.Since == ItsFile && then.Content != "" && t.blobs()[raisedOn] == "": // renamed and edited
+			m.Findings[i].File = cmp.Or(m.fileThatAdds(f.Finding), f.File)
 		}
 	}
 }

@@ -34,7 +34,8 @@ func (m *Memory) followReflog(clues Clues) (holders []string, dropped func(recor
 		m.orphans = append(m.orphans, slices.DeleteFunc(commits, func(commit Commit) bool { return seen[commit.ID] })...)
 		maps.Copy(seen, setOf(ids))
 		// The tip may itself be a copy, as after a cherry-pick.
-		ids = append(ids, linkedRounds(c, old, setOf(ids))...)
+		linked, _ := linkedRounds(c, old, setOf(ids))
+		ids = append(ids, linked...)
 		rounds := Rounds(c.history, ids...)
 		switch {
 		case !slices.ContainsFunc(rounds, func(r PastRound) bool { return !inRange(c, r.Commit) }):
@@ -79,9 +80,10 @@ func (m *Memory) stillConcerns(rounds []PastRound, clues Clues) bool {
 }
 
 // linkedRounds finds, by content, the commits outside the case's range that hold rounds of the work in r.
-func linkedRounds(c *Case, r Range, known set) []string {
+// It sets apart those that have landed, as before a revert.
+func linkedRounds(c *Case, r Range, known set) (earlier, landed []string) {
 	if !c.followsWork() || len(r.Bases) > 1 {
-		return nil
+		return nil, nil
 	}
 	h, base := c.history, ""
 	if len(r.Bases) == 1 {
@@ -119,11 +121,22 @@ func linkedRounds(c *Case, r Range, known set) []string {
 	}
 	// Unrelated branches often make one same change, such as to a version number. So one key is not enough.
 	found := append(linked(keys, work.Outline.Within), linked(stamps, work.Outline.Touches)...)
-	return slices.DeleteFunc(sortedSet(found), func(commit string) bool { return laterOrLanded(c, commit) })
+	for _, commit := range sortedSet(found) {
+		switch {
+		case isLaterWork(c, commit):
+		case hasLanded(c, commit):
+			landed = append(landed, commit)
+		default:
+			earlier = append(earlier, commit)
+		}
+	}
+	return earlier, landed
 }
 
-func laterOrLanded(c *Case, commit string) bool {
-	return c.history.IsAncestor(c.Commit, commit) || c.Tip != "" && c.history.IsAncestor(commit, c.Tip)
+func isLaterWork(c *Case, commit string) bool { return c.history.IsAncestor(c.Commit, commit) }
+
+func hasLanded(c *Case, commit string) bool {
+	return c.Tip != "" && c.history.IsAncestor(commit, c.Tip)
 }
 
 // roundLink returns the link by which the same work finds a round on the case's commit. Its keys are all about
