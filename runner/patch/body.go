@@ -19,6 +19,14 @@ type body struct {
 	headers []Hunk
 }
 
+func newBody(path string, keep int) *body {
+	b := &body{path: path, keep: keep}
+	if hasBinaryExtension(path) {
+		b.added.script = &script{}
+	}
+	return b
+}
+
 func (b *body) side(sign byte) *side {
 	switch sign {
 	case '+':
@@ -62,7 +70,10 @@ func (b *body) view(s *side) view {
 	}
 	switch {
 	case s.someJunk() && knownBinary(b.path, s.raw.data):
-		return view{binary: true}
+		if s.script == nil || isProgram(b.path, s.raw.data) {
+			return view{binary: true}
+		}
+		return view{lines: s.script.lines(s.rows), binary: true}
 	case !junk:
 		return view{lines: s.raw}
 	case s.hasText():

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 )
 
-// binaryExtensions are formats whose embedded strings are not code to review.
+// binaryExtensions are formats whose embedded strings are left out, unless they read like code.
 const binaryExtensions = ".7z .a .aar .apk .avif .bmp .bz2 .class .db .deb .dll .dmg .doc .docx .dylib .eot " +
 	".exe .flac .gif .gz .heic .icns .ico .jar .jpeg .jpg .lib .m4a .mo .mov .mp3 .mp4 .npy .npz .o .odt " +
 	".ogg .onnx .otf .parquet .pdf .png .ppt .pptx .psd .pyc .rpm .so .sqlite .sqlite3 .tar .tgz .tif " +
@@ -20,19 +20,31 @@ const binaryExtensions = ".7z .a .aar .apk .avif .bmp .bz2 .class .db .deb .dll 
 // rather than by padding. A signature is easy to put in front of a script, so
 // it counts only for native programs, whose NUL in the first line stops a shell.
 func knownBinary(name string, data []byte) bool {
-	first, _, _ := bytes.Cut(data[:min(len(data), 80)], []byte("\n"))
+	first := firstLine(data)
 	command := bytes.Contains(first, []byte(" ")) && len(first) >= tellingLine && Visible(string(first)) == string(first)
 	if command || bytes.HasPrefix(first, []byte("#!")) {
 		return false
 	}
+	return hasBinaryExtension(name) || isProgram(name, data)
+}
+
+func hasBinaryExtension(name string) bool {
+	return slices.Contains(strings.Fields(binaryExtensions), strings.ToLower(path.Ext(name)))
+}
+
+// isProgram reports whether a file has both the name and the signature of a compiled program.
+func isProgram(name string, data []byte) bool {
+	const extensions = ".bin .class .dll .dylib .elf .exe .ko .node .o .obj .out .so .syso .test"
 	extension := strings.ToLower(path.Ext(name))
-	if slices.Contains(strings.Fields(binaryExtensions), extension) {
-		return true
-	}
-	plainName := strings.Trim(extension, ".0123456789") == "" || slices.Contains([]string{".bin", ".elf", ".ko", ".node", ".obj", ".out", ".syso", ".test"}, extension)
-	return plainName && bytes.Contains(first, []byte{0}) &&
-		slices.ContainsFunc([]string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ"},
-			func(signature string) bool { return bytes.HasPrefix(first, []byte(signature)) })
+	named := strings.Trim(extension, ".0123456789") == "" || slices.Contains(strings.Fields(extensions), extension)
+	first := firstLine(data)
+	return named && bytes.Contains(first, []byte{0}) &&
+		startsWithAny(first, []string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ"})
+}
+
+func firstLine(data []byte) []byte {
+	first, _, _ := bytes.Cut(data[:min(len(data), 80)], []byte("\n"))
+	return first
 }
 
 func hasUTF16Mark(data []byte) bool {

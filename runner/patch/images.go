@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
-	"slices"
 )
 
 // WithoutImages returns a notebook with each embedded bitmap replaced by its
@@ -26,9 +25,9 @@ func WithoutImages(notebook []byte) []byte {
 		}
 		digits, length := readBase64(notebook, bytes.Contains(opening, []byte("[")))
 		image, err := base64.RawStdEncoding.AppendDecode(nil, digits)
-		if err == nil && isBitmap(image) {
-			digest := sha256.Sum256(image)
-			kept = fmt.Appendf(kept, "<image left out: %d bytes, sha256 %x>", len(image), digest[:8])
+		description := describeBitmap(image)
+		if err == nil && description != "" {
+			kept = append(kept, description...)
 		} else {
 			kept = append(kept, notebook[:length]...)
 		}
@@ -91,20 +90,29 @@ func nextString(text []byte) int {
 	return len(text) - len(rest)
 }
 
-func isBitmap(data []byte) bool {
-	signatures := []string{"\x89PNG\r\n\x1a\n", "\xff\xd8\xff", "GIF87a", "GIF89a", "RIFF", "BM"}
-	hasSignature := func(signature string) bool { return bytes.HasPrefix(data, []byte(signature)) }
-	return slices.ContainsFunc(signatures, hasSignature) && IsBinary("image.png", data)
+// describeBitmap returns what stands for an image in a notebook, or "" if data is none.
+func describeBitmap(data []byte) string {
+	const name = "image.png"
+	if !startsWithAny(data, []string{"\x89PNG\r\n\x1a\n", "\xff\xd8\xff", "GIF87a", "GIF89a", "RIFF", "BM"}) {
+		return ""
+	}
+	digest := sha256.Sum256(data)
+	summary := fmt.Sprintf("image left out: %d bytes, sha256 %x", len(data), digest[:8])
+	switch code := CodeIn(name, data); {
+	case code != "":
+		return fmt.Sprintf("<%s, but for this text in it: %q>", summary, code)
+	case IsBinary(name, data):
+		return "<" + summary + ">"
+	}
+	return ""
 }
 
-// IsBinary reports whether a file that starts with these bytes has no text to show.
+// sampleBytes is how much of a file IsBinary looks at.
+const sampleBytes = 64 << 10
+
+// IsBinary reports whether a file that starts with these bytes has no text to show there.
 func IsBinary(path string, start []byte) bool {
-	const sample = 64 << 10
-	content := body{path: path, keep: sample}
-	for line := range bytes.Lines(start[:min(len(start), sample)]) {
-		content.added.write(bytes.TrimSuffix(line, []byte("\n")), sample)
-		content.added.endLine(sample)
-	}
-	shown := content.view(&content.added)
+	file := readAsAdded(path, start[:min(len(start), sampleBytes)])
+	shown := file.view(&file.added)
 	return shown.binary && shown.size == 0
 }

@@ -102,7 +102,7 @@ func (p *parser) file() error {
 
 	var content *body // stays nil for an excluded file
 	if p.exclude == nil || !p.exclude(file.Path) || file.OldPath != "" && !p.exclude(file.OldPath) {
-		content = &body{path: file.Path, keep: p.sizes.MaxBytes}
+		content = newBody(file.Path, p.sizes.MaxBytes)
 	}
 	for !p.sizes.Unfinished && p.at("@@ ") {
 		if err := p.hunk(content); err != nil {

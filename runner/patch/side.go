@@ -34,8 +34,9 @@ type side struct {
 	tally
 	rows     int
 	raw      lines
-	readable lines // of each line, the runs of text
-	telling  bool  // there is more text than chance would give
+	readable lines   // of each line, the runs of text
+	telling  bool    // there is more text than chance would give
+	script   *script // only for the added lines of a well-known binary format
 
 	run       []byte // text since the last junk
 	runASCII  int    // length of the current stretch of ASCII, across lines
@@ -89,6 +90,9 @@ func (s *side) write(piece []byte, keep int) {
 }
 
 func (s *side) endRun(keep int) {
+	if s.script != nil {
+		s.script.add(s.rows, s.run, false)
+	}
 	if len(s.run) >= shownRun {
 		s.readable.write(s.run, keep)
 		s.readable.write([]byte("<binary>"), keep)
@@ -98,6 +102,9 @@ func (s *side) endRun(keep int) {
 
 func (s *side) endLine(keep int) {
 	clean := s.control == s.lineStart.control && s.invalid == s.lineStart.invalid
+	if s.script != nil {
+		s.script.add(s.rows, s.run, clean)
+	}
 	if clean || len(s.run) >= shownRun {
 		s.readable.write(s.run, keep)
 	}

@@ -145,7 +145,7 @@ func (r *Reader) lfsStores() []string {
 	return stores
 }
 
-// readText reads no more of a file than it takes to see that it is binary or too large.
+// readText returns a file that has text to show. Of one that is too large, it reads only the start.
 func readText(name, path string) ([]byte, error) {
 	const sample = 64 << 10
 	file, err := os.Open(name)
@@ -157,14 +157,20 @@ func readText(name, path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if patch.IsBinary(path, start) {
-		return nil, errBinary
-	}
-	if info, err := file.Stat(); err != nil || info.Size() > git.MaxObject {
+	binary := patch.IsBinary(path, start)
+	info, err := file.Stat()
+	if err != nil || info.Size() > git.MaxObject {
+		if binary {
+			return nil, errBinary
+		}
 		return nil, errUnavailable
 	}
 	rest, err := io.ReadAll(file)
-	return slices.Concat(start, rest), err
+	content := slices.Concat(start, rest)
+	if binary && patch.CodeIn(path, content) == "" {
+		return nil, errBinary
+	}
+	return content, err
 }
 
 func tooLarge(err error) bool {
