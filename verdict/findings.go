@@ -125,14 +125,22 @@ func (t *tracker) changeTo(f record.Finding) work.Change {
 	if f.File != record.MessageFile {
 		return t.work().File(work.Parse(f.Change).Path)
 	}
-	// Such a finding can also be about a file that one commit adds and a later one removes.
+	return t.commitsChange()
+}
+
+// readCommits is the change that a finding on a commit message is about. Such a finding can also be about what only
+// the history keeps, so this takes in what each commit does to a file that a later one changes again or drops.
+func (t *tracker) readCommits() work.Change {
 	c := t.c
 	var texts []string
-	kept := setOf(c.history.Changed(c.MergeBase(), c.Commit))
+	changedLater := set{}
 	for i, message := range c.history.Messages(CommitIDs(c.Commits)...) {
 		texts = append(texts, message.Text)
-		if len(c.Commits[i].Parents) < 2 {
-			texts = append(texts, slices.DeleteFunc(pathsOf(c.history, c.Commits[i]), kept.has)...)
+		for _, file := range ownWork(c.history, c.Commits[i]).Files {
+			if changedLater[file.Path] || t.work().File(file.Path).Lines == "" {
+				texts = append(texts, file.Lines)
+			}
+			changedLater[file.Path] = true
 		}
 	}
 	return work.OfMessages(record.MessageFile, texts)

@@ -167,14 +167,17 @@ func LinkTo(findings ...record.Finding) []record.Record {
 const maxCommitKeys = 200
 
 // commitKey identifies what one commit changes; "" for a merge or an empty commit.
-func commitKey(h History, commit Commit) string {
+func commitKey(h History, commit Commit) string { return ownWork(h, commit).Whole.Lines }
+
+// ownWork is what one commit changes. A merge has none.
+func ownWork(h History, commit Commit) work.Work {
 	switch len(commit.Parents) {
 	case 0:
-		return h.Work("", commit.ID).Whole.Lines
+		return h.Work("", commit.ID)
 	case 1:
-		return h.Work(commit.Parents[0], commit.ID).Whole.Lines
+		return h.Work(commit.Parents[0], commit.ID)
 	}
-	return ""
+	return work.Work{}
 }
 
 // pathsOf lists what a commit changes against its first parent.

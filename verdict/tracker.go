@@ -18,6 +18,7 @@ type tracker struct {
 	work           func() work.Work
 	blobs          func() map[string]string // of the changed files, by path
 	baseBlobs      func() set
+	commitsChange  func() work.Change
 	pathsByContent func() map[string][]string
 
 	raised   []raised // children before parents, then those outside the range
@@ -58,6 +59,7 @@ func newTracker(c *Case, byContent bool) *tracker {
 		}
 		return setOf(slices.Collect(maps.Values(c.history.Blobs("", c.MergeBase()))))
 	})
+	t.commitsChange = sync.OnceValue(t.readCommits)
 	t.pathsByContent = sync.OnceValue(t.findPathsByContent)
 	for _, holder := range notable(c) {
 		if len(c.notes[holder.ID].Records)+len(c.notes[holder.Tree].Records) == 0 {

@@ -65,7 +65,10 @@ const (
 	Modified Change = "modified"
 	Renamed  Change = "renamed"
 	Copied   Change = "copied"
-	Removed  Change = "written, then removed" // in one range, so that only its history has the content
+
+	// These happen within one range, so that only its history has the content.
+	Removed      Change = "written, then removed"
+	RemovedLines Change = "lines written, then removed, in"
 )
 
 // Hunk is an "@@" line and the lines under it, each with its line break.

@@ -56,8 +56,9 @@ func (f fence) change(in Input, limit int) string {
 	list("The project's policy leaves these changed files out of the diff.",
 		"excluded files", in.Patch.Excluded, names(in.Patch.Excluded), limit/6)
 	// Such a finding is put right by rewriting the commits, which leaves their tree as it is.
-	if len(in.Patch.Removed) > 0 || slices.ContainsFunc(in.Patch.Files, func(f patch.File) bool { return f.Change == patch.Removed }) {
-		fmt.Fprintf(&b, "\nFor a finding about a file that only the history keeps, give the file as %s.\n", record.MessageFile)
+	removed := func(f patch.File) bool { return f.Change == patch.Removed || f.Change == patch.RemovedLines }
+	if len(in.Patch.Removed) > 0 || slices.ContainsFunc(in.Patch.Files, removed) {
+		fmt.Fprintf(&b, "\nFor a finding about a file or a line that only the history keeps, give the file as %s.\n", record.MessageFile)
 	}
 	others := in.Patch.Unseen
 	others.Binary, others.Excluded = nil, nil

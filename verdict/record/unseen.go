@@ -27,7 +27,7 @@ func (u *Unseen) Lists() []UnseenList {
 		{"excluded", "excluded by the policy", &u.Excluded},
 		{"submodule", "submodule not in this clone or too large, commit ids only", &u.Submodules},
 		{"lfs", "Git LFS content not in this clone or too large, pointer only", &u.LFS},
-		{"removed", "written by one commit and removed by a later one, listed by name", &u.Removed},
+		{"removed", "content that one commit writes and a later one removes, listed by name", &u.Removed},
 		{"images", "embedded images left out", &u.Images},
 		{"not-utf8", "not valid UTF-8, so its text may read wrongly", &u.NotUTF8},
 	}

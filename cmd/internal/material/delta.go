@@ -22,7 +22,7 @@ type Accepted struct {
 func (r *Reader) Delta(ctx context.Context, base, commit string, works []Accepted) (Material, error) {
 	d := delta{
 		replay:   replay{Reader: r, base: base, commit: commit, files: newFiles(r.repo.Repo), result: map[string]git.Content{}},
-		messages: map[string]bool{}, removed: map[string]bool{},
+		messages: map[string]bool{}, removed: map[record.Digest]bool{},
 		renames: map[string]map[string]string{}, overlaps: map[string]map[string]git.Change{},
 	}
 	for _, work := range works {
@@ -43,7 +43,7 @@ func (r *Reader) Delta(ctx context.Context, base, commit string, works []Accepte
 		return Material{}, err
 	}
 	m.Messages = slices.DeleteFunc(now.messages, func(message prompt.Message) bool { return d.messages[message.Text] })
-	removed := slices.DeleteFunc(now.removed, func(c git.Change) bool { return d.removed[c.New.ID+c.Path] })
+	removed := slices.DeleteFunc(now.removed, func(t removedText) bool { return d.removed[t.digest] })
 	if err := r.addRemoved(ctx, &m.Patch, removed); err != nil {
 		return Material{}, err
 	}
@@ -58,7 +58,8 @@ type delta struct {
 	unseen  record.Unseen
 
 	// What the accepted commits brought besides their diff.
-	messages, removed map[string]bool
+	messages map[string]bool
+	removed  map[record.Digest]bool
 
 	// By old base, then by path: what others did since.
 	renames  map[string]map[string]string
@@ -112,8 +113,8 @@ func (d *delta) addCommits(ctx context.Context, work Accepted) error {
 		d.messages[message.Text] = true
 		d.context.Accepted = append(d.context.Accepted, subject(message.Text))
 	}
-	for _, c := range then.removed {
-		d.removed[c.New.ID+c.Path] = true
+	for _, t := range then.removed {
+		d.removed[t.digest] = true
 	}
 	return err
 }

@@ -1,5 +1,5 @@
 // Package material gathers what a reviewer is shown of a change: its diff, the
-// content behind submodule and LFS pointers, the files that its commits write
+// content behind submodule and LFS pointers, the lines that its commits write
 // and remove again, and the names of whatever cannot be shown.
 package material
 

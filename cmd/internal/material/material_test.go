@@ -104,3 +104,17 @@ func TestFilesThatOnlyTheHistoryKeeps(t *testing.T) {
 	again := r.commit("tidy", tree{"final": plain("kept\n")}, r.commit("first", tree{".env": plain("KEY=one\n"), "new": plain("KEY=four\n")}, base))
 	expect(t, r.delta(base, again, accepted), record.Unseen{}, "+KEY=four\n", "!KEY=one")
 }
+
+func TestLinesThatOnlyTheHistoryKeeps(t *testing.T) {
+	r := newRepo(t, policy.Review{})
+	base := r.commit("base", tree{"conf": plain("a\nTHEIRS\n")})
+	first := r.commit("first", tree{
+		"conf": plain("a\nTHEIRS\nKEY=one\nindented\nMOVED\n"), "a.png": plain(picture), "seed": r.lfs("KEY=two\n", true),
+	}, base)
+	main := r.commit("main", tree{"conf": plain("a\n")}, base)
+	tip := r.commit("merge", tree{
+		"conf": plain("a\n\tindented\n"), "other": plain("MOVED\n"), "a.png": plain(picture + "\x01"), "seed": r.lfs("clean\n", true),
+	}, r.commit("again", tree{"conf": plain("a\nTHEIRS\nKEY=one\nKEY=three\n")}, first), main)
+	expect(t, r.whole(main, tip), record.Unseen{Binary: []string{"a.png"}, Removed: []string{"a.png"}},
+		"@@ -0,0 +1,2 @@\n+KEY=one\n+KEY=three\n", "+KEY=two\n", "!THEIRS")
+}
