@@ -14,8 +14,9 @@ import (
 
 // flag is what the rules say of one finding, worked out from the files' versions alone.
 type flag struct {
-	file        int     // -1 if it names none
-	raised      []edits // the work each time it was raised, the last at the end
+	file        int              // -1 if it names none
+	raised      []edits          // the work each time it was raised, the one that a round restated last at the end
+	byDigest    map[string]edits // the same, by the digest in its records
 	open        bool
 	settled     bool // waived or withdrawn
 	replied     bool
@@ -164,7 +165,7 @@ func (s *story) review(t *rapid.T) {
 	}
 	if !said.Hearing && rapid.Bool().Draw(t, "raises") {
 		title, file := fmt.Sprint("fault ", len(s.flags)), rapid.IntRange(-1, 2).Draw(t, "file")
-		s.flags[title] = &flag{file: file}
+		s.flags[title] = &flag{file: file, byDigest: map[string]edits{}}
 		raised := record.Finding{Severity: record.Blocker, Blocks: true, Title: title, RaisedBy: said.Engines}
 		if file >= 0 {
 			raised.File = now.name(file)
@@ -230,10 +231,13 @@ func (s *story) judge(t *rapid.T, o verdict.Outcome, said verdict.Said, now edit
 	f.open = o.Status == verdict.New || o.Status == verdict.StillOpen
 	f.settled = o.Status == verdict.Withdrawn || o.Status == verdict.Waived
 	if f.open && !o.Unanswered {
-		f.raised = append(f.raised, now)
+		f.byDigest[o.Work] = now
 		if f.file >= 0 && o.File != now.name(f.file) {
 			f.file = -1 // after a new name and an edit at once, it names a file that is gone
 		}
+	}
+	if f.open {
+		f.raised = append(f.raised, f.byDigest[o.Work])
 	}
 }
 
