@@ -40,6 +40,8 @@ type story struct {
 	lastWork edits
 	calls    int
 	renames  bool // the first file is renamed at times, and main leaves it alone
+
+	removalFlagged bool
 }
 
 func (s *story) change(amend bool, edit func(*snapshot)) {
@@ -234,6 +236,7 @@ func (s *story) judge(t *rapid.T, o verdict.Outcome, said verdict.Said, now edit
 		f.byDigest[o.Work] = now
 		if f.file >= 0 && o.File != now.name(f.file) {
 			f.file = -1 // after a new name and an edit at once, it names a file that is gone
+			s.removalFlagged = true
 		}
 	}
 	if f.open {
@@ -254,7 +257,11 @@ func (s *story) check(t *rapid.T) {
 	auditAgrees(t, s.clone, s.question(), s.Range(s.main, s.head).Commits)
 
 	// Other work in the same files, on a branch of its own.
-	for _, own := range []edits{{7, 8, 9}, {7, 8, 9, 6}} {
+	others := []edits{{7, 8, 9}, {7, 8, 9, 6}}
+	if s.removalFlagged {
+		others = others[:1] // any work that renames the first file removes it too
+	}
+	for _, own := range others {
 		memory := s.newBranch(own, "").remember()
 		if len(memory.Findings)+len(memory.Rounds) > 0 {
 			t.Fatalf("unrelated work has %+v and %+v", memory.Findings, memory.Rounds)

@@ -54,6 +54,7 @@ func OfFile(path string, from, to Version) Change {
 		c.Content = digest(keyLength, append([]string{"content"}, after...)...)
 	}
 
+	before, after = withoutCommonEnds(before, after)
 	lines, counted := countChanged(before, after)
 	if !counted {
 		c.Lines = digest(keyLength, "result", c.To)
@@ -75,6 +76,20 @@ func OfFile(path string, from, to Version) Change {
 	}
 	c.Lines = digest(keyLength, parts...)
 	return c
+}
+
+// withoutCommonEnds keeps one line of each end that both sides share, as a neighbour. The rest would only cancel out.
+func withoutCommonEnds(before, after []string) (_, _ []string) {
+	shorter := min(len(before), len(after))
+	start, end := 0, 0
+	for start < shorter && before[start] == after[start] {
+		start++
+	}
+	for start+end < shorter && before[len(before)-1-end] == after[len(after)-1-end] {
+		end++
+	}
+	start, end = max(start-1, 0), max(end-1, 0)
+	return before[start : len(before)-end], after[start : len(after)-end]
 }
 
 func countChanged(before, after []string) (lines map[string]int, counted bool) {

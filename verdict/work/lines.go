@@ -18,9 +18,9 @@ const lineKeyLength = 12
 // Key is what the line is filed under, in whatever file it is.
 func (l Line) Key() string { return digest(lineKeyLength, "line", l.Text) }
 
-// AddedLines lists, each once, the distinctive lines that only the later version of a file has.
+// AddedLines lists, each once, the distinctive lines that a change adds to a file.
 func AddedLines(path string, from, to Version) []Line {
-	before, after := significant(from.Text), significant(to.Text)
+	before, after := withoutCommonEnds(significant(from.Text), significant(to.Text))
 	if len(after)-len(before) > mostCounted {
 		return nil
 	}
