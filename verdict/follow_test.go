@@ -215,7 +215,10 @@ func (s *story) judge(t *rapid.T, o verdict.Outcome, said verdict.Said, now edit
 		}
 	}
 	unchanged := slices.Contains(f.raised, now)
-	sameFile := slices.ContainsFunc(f.raised, func(then edits) bool { return f.sameFile(then, now) })
+	// Where the work left the file alone, no content leads back to an earlier raising.
+	sameFile := slices.ContainsFunc(f.raised, func(then edits) bool {
+		return f.sameFile(then, now) && (f.file < 0 || then[f.file] != 0 || then == f.raised[len(f.raised)-1])
+	})
 	switch {
 	case o.Status == verdict.Fixed && (unchanged || status == answer.Open || sameFile && status != answer.Fixed) && !f.settled:
 		t.Fatalf("%s, raised on %v, is fixed on %v when the review says %q", o.Title, f.raised, now, status)
