@@ -77,6 +77,13 @@ type Hunk struct {
 	OldLine, NewLine int // where it starts
 }
 
+// AsRemoval returns the hunk that removes the lines of a new file.
+func (h Hunk) AsRemoval() Hunk {
+	_, lines, _ := strings.Cut(h.Text, "\n")
+	lines = strings.ReplaceAll("\n"+lines, "\n+", "\n-")
+	return Hunk{Text: fmt.Sprintf("@@ -1,%d +0,0 @@%s", strings.Count(lines, "\n-"), lines), OldLine: 1}
+}
+
 // Size is the number of bytes a reviewer reads for f.
 func (f File) Size() int {
 	size := len(f.Header)

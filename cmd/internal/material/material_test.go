@@ -116,5 +116,5 @@ func TestLinesThatOnlyTheHistoryKeeps(t *testing.T) {
 		"conf": plain("a\n\tindented\n"), "other": plain("MOVED\n"), "a.png": plain(picture + "\x01"), "seed": r.lfs("clean\n", true),
 	}, r.commit("again", tree{"conf": plain("a\nTHEIRS\nKEY=one\nKEY=three\n")}, first), main)
 	expect(t, r.whole(main, tip), record.Unseen{Binary: []string{"a.png"}, Removed: []string{"a.png"}},
-		"@@ -0,0 +1,2 @@\n+KEY=one\n+KEY=three\n", "+KEY=two\n", "!THEIRS")
+		"@@ -1,2 +0,0 @@\n-KEY=one\n-KEY=three\n", "-KEY=two\n", "!THEIRS")
 }

@@ -161,8 +161,11 @@ func (r *Reader) readRemoved(ctx context.Context, t removedText, room int) (patc
 		// The rest of the header would call it a new file.
 		first, _, _ := strings.Cut(file.Header, "\n")
 		file.Header, file.Change = first+"\n", patch.Removed
-		if t.stays {
+		if t.stays { // as added lines, a fault that a later commit fixed would seem to be in the file
 			file.Change = patch.RemovedLines
+			for j, hunk := range file.Hunks {
+				file.Hunks[j] = hunk.AsRemoval()
+			}
 		}
 	}
 	return content, err
