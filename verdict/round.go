@@ -81,7 +81,8 @@ func Settle(memory Memory, said Said) Round {
 		round.Findings = append(round.Findings, outcome)
 	}
 	for i := range memory.Findings {
-		if earlier := &memory.Findings[i]; !slices.Contains(repeats, earlier) {
+		earlier := &memory.Findings[i]
+		if !slices.Contains(repeats, earlier) {
 			round.Findings = append(round.Findings, memory.notRaised(earlier, said))
 		}
 	}

@@ -94,7 +94,8 @@ func linkedRounds(c *Case, r Range, known set) (earlier, landed []string) {
 	// The work may have grown since its last round. Below a merge, the base was another.
 	const mostEarlierStates = 32
 	for _, commit := range commits[:min(len(commits), mostEarlierStates)] {
-		if whole := h.Work(base, commit.ID).Whole; whole.Lines != "" {
+		whole := h.Work(base, commit.ID).Whole
+		if whole.Lines != "" {
 			keys = append(keys, whole.Lines)
 		}
 		if len(commit.Parents) > 1 {
@@ -103,7 +104,8 @@ func linkedRounds(c *Case, r Range, known set) (earlier, landed []string) {
 	}
 	var stamps []string
 	for i, message := range h.Messages(CommitIDs(commits)...) {
-		if key := commitKey(h, commits[i]); key != "" {
+		key := commitKey(h, commits[i])
+		if key != "" {
 			keys, paths = append(keys, key), append(paths, pathsOf(h, commits[i])...)
 		}
 		if message.Rewritten {
@@ -159,7 +161,8 @@ func (m Memory) roundLink() []record.Record {
 // Superseded returns the commit that held this work's evidence before an amend
 // or rebase, or "".
 func Superseded(c *Case, former []string) string {
-	if copied := c.notes[c.Commit].Copied; len(copied) > 0 {
+	copied := c.notes[c.Commit].Copied
+	if len(copied) > 0 {
 		return copied[len(copied)-1]
 	}
 	notes := c.history.Notes(former...)

@@ -42,7 +42,8 @@ func (d *Dropped) Search(ctx context.Context, text string) (bool, error) {
 	}
 	unknown := map[string]bool{}
 	for token := range tokens(text) {
-		if _, known := d.dropped[token]; !known {
+		_, known := d.dropped[token]
+		if !known {
 			unknown[token] = true
 		}
 	}

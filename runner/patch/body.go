@@ -64,7 +64,8 @@ func (b *body) view(s *side) view {
 	// A few odd bytes added to a text file do not make it a binary.
 	junk := s.mostlyJunk() && s.plus(b.context.tally).mostlyJunk()
 	if junk || hasUTF16Mark(s.raw.data) {
-		if text, ok := decodeUTF16(s.raw.data); ok {
+		text, ok := decodeUTF16(s.raw.data)
+		if ok {
 			return view{lines: lines{text, len(text) + s.raw.size - len(s.raw.data)}}
 		}
 	}

@@ -114,7 +114,8 @@ func codeUnits(line []byte, bigEndian bool) []uint16 {
 	}
 	units := make([]uint16, 0, len(line)/2)
 	for pair := range slices.Chunk(line, 2) {
-		if unit := order.Uint16(pair); unit != '\n' {
+		unit := order.Uint16(pair)
+		if unit != '\n' {
 			units = append(units, unit)
 		}
 	}

@@ -39,15 +39,15 @@ func WithoutImages(notebook []byte) []byte {
 // an output or attachment, `png;base64,` in a link. It is empty for anything else.
 func imageOpening(text []byte) []byte {
 	rest := bytes.TrimLeft(text, "abcdefghijklmnopqrstuvwxyz")
-	if data, ok := bytes.CutPrefix(rest, []byte(";base64,")); ok {
-		return text[:len(text)-len(data)]
+	data, found := bytes.CutPrefix(rest, []byte(";base64,"))
+	value, isKey := bytes.CutPrefix(rest, []byte(`":`))
+	if isKey {
+		data, found = bytes.CutPrefix(bytes.TrimLeft(value, " \t\r\n["), []byte(`"`))
 	}
-	if value, ok := bytes.CutPrefix(rest, []byte(`":`)); ok {
-		if data, ok := bytes.CutPrefix(bytes.TrimLeft(value, " \t\r\n["), []byte(`"`)); ok {
-			return text[:len(text)-len(data)]
-		}
+	if !found {
+		return nil
 	}
-	return nil
+	return text[:len(text)-len(data)]
 }
 
 // readBase64 reads base64 from the start of a JSON string. Older notebooks

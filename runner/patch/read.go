@@ -34,7 +34,8 @@ func Read(r io.Reader, limits Limits) (Patch, error) {
 	if p.sizes.Bytes > maxBytes {
 		return Patch{}, &p.sizes
 	}
-	if rest, _ := p.in.Peek(1); len(rest) > 0 {
+	rest, _ := p.in.Peek(1)
+	if len(rest) > 0 {
 		line, _ := p.in.ReadSlice('\n')
 		return Patch{}, unexpected(string(line))
 	}

@@ -137,7 +137,8 @@ func (s Set) Resize(maxBytes int) (Set, error) {
 func Plan(plan string, rules []Rule) (Set, error) {
 	f := newFence(Input{Instructions: plan, Rules: rules})
 	part := Part{shared: f.opening(planText, rules) + section("Plan", f.around("plan", patch.Visible(plan))), fence: f}
-	if size := len(part.Text()); size > DefaultMaxBytes {
+	size := len(part.Text())
+	if size > DefaultMaxBytes {
 		return nil, fmt.Errorf("the plan and project rules take %d bytes and a prompt holds %d: shorten the plan", size, DefaultMaxBytes)
 	}
 	return Set{part}, nil

@@ -151,7 +151,8 @@ func (e *encoder) flag(key string, v *bool) {
 }
 
 func (e *encoder) duration(key string, v *time.Duration) {
-	if rounded := v.Round(time.Millisecond); rounded != 0 {
+	rounded := v.Round(time.Millisecond)
+	if rounded != 0 {
 		e.put(key, rounded.String())
 	}
 }

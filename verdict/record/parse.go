@@ -66,7 +66,8 @@ func (r *Record) decode() error {
 		r.signed = r.body
 	}
 	r.ID = digest(r.signed)
-	if f := r.Finding; f != nil {
+	f := r.Finding
+	if f != nil {
 		f.Severity = Severity(r.Result)
 		if f.File == "" && f.FileID() == DigestOf(MessageFile) {
 			f.File, f.fileID = MessageFile, storedDigest{}
@@ -93,7 +94,8 @@ func (r *Record) parseHead(body string) (rest string, err error) {
 	kind, rest, _ := strings.Cut(rest, " ")
 	r.Kind = Kind(kind)
 	for _, result := range kinds[r.Kind].results {
-		if after, ok := strings.CutPrefix(rest, string(result)); ok {
+		after, ok := strings.CutPrefix(rest, string(result))
+		if ok {
 			r.Result = result
 			return after, nil
 		}

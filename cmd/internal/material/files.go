@@ -42,7 +42,8 @@ func (f *files) at(commit, path string) git.Content {
 }
 
 func (f *files) folder(tree string) map[string]git.Content {
-	if entries, read := f.folders[tree]; read || f.err != nil {
+	entries, read := f.folders[tree]
+	if read || f.err != nil {
 		return entries
 	}
 	trees, err := f.repo.Trees(tree)
@@ -50,7 +51,7 @@ func (f *files) folder(tree string) map[string]git.Content {
 		f.err = err
 		return nil
 	}
-	entries := map[string]git.Content{}
+	entries = map[string]git.Content{}
 	for _, entry := range trees[0].Entries() {
 		entries[entry.Name] = git.Content{Mode: entry.Mode, ID: entry.ID}
 	}

@@ -59,7 +59,8 @@ func (r *Reader) lfsPointers(versions []git.Content) (map[string]string, error) 
 	blobs, err := r.repo.Read(small...)
 	pointers := map[string]string{}
 	for _, blob := range blobs {
-		if digest := lfsDigest(blob.Data); digest != "" {
+		digest := lfsDigest(blob.Data)
+		if digest != "" {
 			pointers[blob.ID] = digest
 		}
 	}
@@ -103,7 +104,8 @@ func (r *Reader) lfsDiff(ctx context.Context, c git.Change, pointers map[string]
 	if c.New.ID, err = r.lfsBlob(c.Path, pointers[c.New.ID]); err != nil {
 		return patch.Patch{}, err
 	}
-	if digest := pointers[c.Old.ID]; digest != "" {
+	digest := pointers[c.Old.ID]
+	if digest != "" {
 		// Git LFS fetches only what is checked out. Without the old text, all of the new one is shown.
 		if c.Old.ID, err = r.lfsBlob(c.OldPath, digest); err != nil {
 			c.Old = git.Content{}
@@ -126,7 +128,8 @@ func (r *Reader) lfsBlob(path, digest string) (id string, err error) {
 		if errors.Is(err, errBinary) {
 			return "", err
 		}
-		if sum := sha256.Sum256(content); err == nil && hex.EncodeToString(sum[:]) == digest {
+		sum := sha256.Sum256(content)
+		if err == nil && hex.EncodeToString(sum[:]) == digest {
 			return r.repo.WriteBlob(content)
 		}
 	}

@@ -24,7 +24,8 @@ type replay struct {
 }
 
 func (p *replay) current(path string) git.Content {
-	if version, changed := p.result[path]; changed {
+	version, changed := p.result[path]
+	if changed {
 		return version
 	}
 	return p.files.at(p.base, path)
@@ -137,7 +138,8 @@ func (p *replay) remaining(ctx context.Context) (from, to string, err error) {
 	}
 	var changes []git.Change
 	compare := func(path string) {
-		if before, after := p.current(path), p.files.at(p.commit, path); before != after {
+		before, after := p.current(path), p.files.at(p.commit, path)
+		if before != after {
 			changes = append(changes, git.Change{OldPath: path, Path: path, Old: before, New: after})
 		}
 	}

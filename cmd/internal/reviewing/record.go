@@ -32,7 +32,8 @@ func settle(g *gate.Gate, memory verdict.Memory, result review.Result, said verd
 	// The model may name any path; one that cannot be read is no file.
 	files := map[string][]byte{}
 	read := func(path string) []byte {
-		if _, tried := files[path]; !tried {
+		_, tried := files[path]
+		if !tried {
 			files[path], _, _ = g.Repo().ReadFile(g.Commit(), path)
 		}
 		return files[path]

@@ -68,7 +68,8 @@ func readInstructions(g *gate.Gate, c *verdict.Case, file string) (string, error
 			continue
 		}
 		landed := false
-		if from := c.RulesCommit(); from != "" {
+		from := c.RulesCommit()
+		if from != "" {
 			if data, landed, err = g.Repo().ReadFile(from, inside); err != nil {
 				return "", err
 			}
