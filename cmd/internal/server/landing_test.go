@@ -65,6 +65,7 @@ func (l *line) Policy(commit string) policy.File {
 func (l *line) IsAncestor(a, b string) bool              { return number(a) <= number(b) }
 func (l *line) Notes(...string) map[string]record.Note   { return l.notes }
 func (l *line) Changed(string, string) []string          { return []string{"file"} }
+func (l *line) Blobs(string, string) map[string]string   { return nil }
 func (l *line) Work(string, string) (none work.Work)     { return none }
 func (l *line) Messages(ids ...string) []verdict.Message { return make([]verdict.Message, len(ids)) }
 func (l *line) Signers(string) string                    { return "" }
