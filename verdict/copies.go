@@ -136,7 +136,7 @@ func (m Memory) fileThatAdds(f record.Finding) string {
 	return m.addedLines[at].Path
 }
 
-// copyLinks returns the links by which a renamed or edited copy of the work reaches the findings.
+// copyLinks returns the links by which a renamed or edited copy of the work, or one that lands meanwhile, reaches the findings.
 func (m Memory) copyLinks(findings []record.Finding) []record.Record {
 	t := m.tracker
 	findings = slices.DeleteFunc(slices.Clone(findings), func(f record.Finding) bool {
@@ -157,18 +157,18 @@ func (m Memory) copyLinks(findings []record.Finding) []record.Record {
 		}
 	}
 	var links []record.Record
-	var blobKeys []string
+	keys := []string{work.TipKey(t.c.Tip)}
 	for _, f := range findings {
 		file := path.Clean(f.File)
 		lines, blob := byPath[file], t.blobs()[file]
 		if blob == "" {
 			lines = newest
 		} else if work.Parse(f.Change).Content != "" {
-			blobKeys = append(blobKeys, work.BlobKey(blob))
+			keys = append(keys, work.BlobKey(blob))
 		}
 		links = append(links, lineLink(f, lines)...)
 	}
-	return append(links, newLink(record.ToFindings, blobKeys, nil)...)
+	return append(links, newLink(record.ToFindings, keys, nil)...)
 }
 
 func lineLink(f record.Finding, lines []work.Line) []record.Record {

@@ -105,7 +105,7 @@ func (t *tracker) since(r raised) Since {
 	case r.on(t.c.Head):
 		return Unchanged
 	// Without digests on both sides, as in format 1, any new content is a change.
-	case f.Work == "" || !t.c.followsWork():
+	case f.Work == "" || !t.readsFiles():
 		return ItsFile
 	}
 	unchanged := t.work().Whole.Same(work.Parse(f.Work))

@@ -12,7 +12,8 @@ import (
 
 // tracker gathers the records that say where a case's findings stand.
 type tracker struct {
-	c *Case
+	c         *Case
+	byContent bool // other commits' findings are looked for
 
 	// These are read only when a finding needs them.
 	work           func() work.Work
@@ -29,25 +30,33 @@ type tracker struct {
 }
 
 // followsWork reports whether the case has a range that has yet to land. History is judged by the records on
-// its own commits, whose reviews restated all that they were told, so an audit reads no files.
+// its own commits, whose reviews restated all that they were told, so an audit seldom reads files.
 func (c *Case) followsWork() bool { return !c.past && !c.Landed() }
 
 func trackerOf(c *Case) *tracker {
 	if c.tracked == nil {
-		mayBeFlagged := c.followsWork() && !knownUnflagged(c) && changesFlaggedFile(c.history, c.MergeBase(), c.Commit)
-		c.tracked = newTracker(c, mayBeFlagged)
+		c.tracked = newTracker(c, mayBeFlagged(c))
 	}
 	return c.tracked
+}
+
+// mayBeFlagged reports whether another commit may have a finding on what the range brings. A landing's
+// review restated the findings from before its tip, so for history only those raised at that tip are left.
+func mayBeFlagged(c *Case) bool {
+	if c.Landed() || c.past && len(filedUnder(c.history, c.Commit, []string{work.TipKey(c.Tip)})) == 0 {
+		return false
+	}
+	return !knownUnflagged(c) && changesFlaggedFile(c.history, c.MergeBase(), c.Commit)
 }
 
 // newTracker reads the notes of the range. With byContent it also reads the changed files, to find other commits' findings.
 func newTracker(c *Case, byContent bool) *tracker {
 	t := &tracker{
-		c: c, byHolder: map[string][]raised{}, about: map[string][]record.Record{},
+		c: c, byContent: byContent, byHolder: map[string][]raised{}, about: map[string][]record.Record{},
 		fixers: map[string][]Commit{}, seen: map[string]bool{},
 	}
 	t.work = sync.OnceValue(func() work.Work {
-		if !c.followsWork() {
+		if !t.readsFiles() {
 			return work.Work{}
 		}
 		return c.history.Work(c.MergeBase(), c.Commit)
@@ -84,6 +93,8 @@ func newTracker(c *Case, byContent bool) *tracker {
 	t.followFindings(t.raised)
 	return t
 }
+
+func (t *tracker) readsFiles() bool { return t.byContent || t.c.followsWork() }
 
 func anyRecord(record.Record) bool { return true }
 
@@ -145,7 +156,8 @@ func (t *tracker) followContent() {
 	c := t.c
 	for _, r := range flaggedContent(c.history, c.MergeBase(), c.Commit) {
 		found := raised{r, r.Commit}
-		if !inRange(c, r.Commit) && t.since(found) != ItsFile {
+		afterwards := c.past && r.Tip != "" && c.history.IsAncestor(c.Commit, r.Tip)
+		if !afterwards && !inRange(c, r.Commit) && t.since(found) != ItsFile {
 			t.raised = append(t.raised, found)
 		}
 	}

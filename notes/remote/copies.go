@@ -23,20 +23,24 @@ func (s *selector) findCopies(ctx context.Context) ([]string, error) {
 	const mostTips, mostCommits = 16, 200
 	p := s.published
 	added, err := p.arriving(ctx)
-	tips := slices.Clone(p.receiving)
+	var tips []string
 	if s.since != nil && len(added) == 0 {
 		added, tips = p.fresh, without(p.tips, p.earlier)
 	}
-	if err != nil || len(added) == 0 || s.now.Local == "" {
+	tips = slices.DeleteFunc(append(tips, p.receiving...), func(tip string) bool { return added[tip].ID == "" && p.replaced[tip] == "" })
+	if err != nil || len(tips) == 0 || s.now.Local == "" {
 		return nil, err
 	}
 	h := history.New(ctx, s.repo, notes.At(s.repo, s.now.Local))
 	s.copies = map[string]copied{}
 	var objects []string
 	slices.Sort(tips)
-	tips = slices.DeleteFunc(slices.Compact(tips), func(tip string) bool { return added[tip].ID == "" })
+	tips = slices.Compact(tips)
 	for _, tip := range tips[:min(len(tips), mostTips)] {
 		base := tip
+		if added[tip].ID == "" { // the peer has it on another branch
+			base = p.replaced[tip]
+		}
 		for n := 0; n < mostCommits && added[base].ID != "" && len(h.Commit(base).Parents) > 0; n++ {
 			base = h.Commit(base).Parents[0]
 		}

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -13,7 +14,8 @@ type published struct {
 	repo      *git.Repo
 	tips      []string // of the remote's refs, as far as this clone has their commits
 	receiving []string
-	earlier   []string // its tips at the last exchange
+	earlier   []string          // its tips at the last exchange
+	replaced  map[string]string // for each tip that it is receiving, what that ref held then
 
 	// These are nil until asked for.
 	fresh    map[string]git.Dated // what it has gained since the last exchange
@@ -22,9 +24,13 @@ type published struct {
 }
 
 func newPublished(repo *git.Repo, since *syncCursor, tips []string, receiving map[string]string) *published {
-	p := &published{repo: repo, tips: tips, receiving: values(receiving)}
-	if since != nil {
-		p.earlier = values(since.Refs)
+	p := &published{repo: repo, tips: tips, receiving: values(receiving), replaced: map[string]string{}}
+	if since == nil {
+		return p
+	}
+	p.earlier = values(since.Refs)
+	for ref, tip := range receiving {
+		p.replaced[tip] = cmp.Or(since.Refs[ref], p.replaced[tip])
 	}
 	return p
 }

@@ -98,3 +98,6 @@ func IsLicence(file string) bool {
 
 // BlobKey is what a file's exact bytes are filed under. It takes no reading of the file.
 func BlobKey(id string) string { return digest(keyLength, "blob", id) }
+
+// TipKey is what the findings are filed under that were raised while the target was at a commit.
+func TipKey(id string) string { return digest(keyLength, "tip", id) }
