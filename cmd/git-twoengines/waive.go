@@ -43,7 +43,7 @@ func (c *waiveCmd) Run(ctx context.Context, ui *console.Console) error {
 	if err != nil {
 		return err
 	}
-	return c.print(ui, records, func() { report.Records(ui.Out, records) })
+	return c.print(ui, records, func() { report.Waivers(ui.Out, records) })
 }
 
 // offer lists what blocks and, on a terminal, lets the user pick.

@@ -30,7 +30,8 @@ func Parse(line string) (Record, error) {
 	}
 
 	r := Record{version: lineVersion}
-	if rest, r.Signature, ok = cutLast(rest, "sig"); ok && !isObjectID(r.Signature) {
+	rest, r.Signature, ok = cutLast(rest, "sig")
+	if ok && !isObjectID(r.Signature) {
 		return Record{}, errors.New("unreadable signature id")
 	}
 	var id string

@@ -41,7 +41,7 @@ func waive(ctx context.Context, c *call, p *place, args []string) error {
 	if err != nil {
 		return err
 	}
-	report.Records(printer, records)
+	report.Waivers(printer, records)
 	c.refuseWith("twoengines: recorded.\n" + text.String())
 	if p.Agent == 0 {
 		return nil

@@ -188,10 +188,14 @@ func Findings(p console.Printer, findings []verdict.Standing) {
 	}
 }
 
-// Records writes one entry for each record, with who made it and when.
-func Records(p console.Printer, records []record.Record) { printRecords(p, records, nil) }
+// Waivers writes a line for each waiver or revocation.
+func Waivers(p console.Printer, records []record.Record) {
+	for _, r := range records {
+		p.Printf("  %s", waiverLine(p, r))
+	}
+}
 
-// printRecords also marks, by their ids, those that a decision rests on.
+// printRecords writes one entry for each record, with who made it and when. counts has the ids of those that a decision rests on.
 func printRecords(p console.Printer, records []record.Record, counts map[string]bool) {
 	for _, r := range records {
 		switch r.Kind {

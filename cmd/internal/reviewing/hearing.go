@@ -150,13 +150,14 @@ func filesOf(diff patch.Patch, findings []verdict.Standing) patch.Patch {
 
 // askEach runs the hearings side by side, and joins the answers of the engines that gave one.
 func askEach(ctx context.Context, g *gate.Gate, requests []review.Request, dir string) (review.Result, []string, error) {
+	for _, request := range requests {
+		g.Console().Notef("hearing: %s to answer the reply to %s", request.Reviewers[0].Name, strings.Join(request.Open, ", "))
+	}
 	step := g.Console().Start("hearing", "waiting for the answer")
 	defer step.Done()
 	results, errs := make([]review.Result, len(requests)), make([]error, len(requests))
 	var group errgroup.Group
 	for i, request := range requests {
-		name, ids := request.Reviewers[0].Name, strings.Join(request.Open, ", ")
-		g.Console().Notef("hearing: %s to answer the reply to %s", name, ids)
 		request.Dir = dir
 		group.Go(func() error {
 			results[i], errs[i] = review.Run(ctx, request)

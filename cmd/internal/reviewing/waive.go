@@ -150,7 +150,7 @@ func refuseWaiver(of string, together []string, findings []verdict.Standing) err
 		}
 		return nil
 	}
-	if !slices.ContainsFunc(findings, func(f verdict.Standing) bool { return f.Key == of }) {
+	if !slices.ContainsFunc(findings, func(f verdict.Standing) bool { return f.Key == of && !f.Withdrawn }) {
 		return hint.Errorf("no blocking finding has the id %q", of).Next("git twoengines waive lists them")
 	}
 	return nil
