@@ -50,6 +50,7 @@ type Case struct {
 
 	history History
 	inRange map[string]Commit
+	heights map[string]int // nil until heightOf has worked them out
 	notes   map[string]record.Note
 	// past is set when a landed commit is judged by the tip of its day.
 	past bool
@@ -167,6 +168,11 @@ func standing(records []record.Record, clears func(by, adverse record.Record) bo
 // reaches reports whether ancestor is from, or one of its ancestors in the
 // range, or a parent of one of those.
 func (c *Case) reaches(from, ancestor string) bool {
+	// No commit leads to one that is listed before it.
+	lowest := heightOf(c, ancestor)
+	if heightOf(c, from) < lowest {
+		return false
+	}
 	seen := map[string]bool{}
 	for todo := []string{from}; len(todo) > 0; {
 		id := todo[len(todo)-1]
@@ -174,12 +180,23 @@ func (c *Case) reaches(from, ancestor string) bool {
 		if id == ancestor {
 			return true
 		}
-		if !seen[id] {
+		if !seen[id] && heightOf(c, id) > lowest {
 			seen[id] = true
 			todo = append(todo, c.inRange[id].Parents...)
 		}
 	}
 	return false
+}
+
+// heightOf counts the commits that are listed from this one to the end of the range. It is 0 for one outside.
+func heightOf(c *Case, commit string) int {
+	if c.heights == nil {
+		c.heights = make(map[string]int, len(c.holders()))
+		for i, holder := range c.holders() {
+			c.heights[holder.ID] = len(c.holders()) - i
+		}
+	}
+	return c.heights[commit]
 }
 
 // latest picks the record to show among several that count alike. The id

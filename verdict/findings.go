@@ -151,10 +151,10 @@ func (t *tracker) fixed(r raised, since Since) bool {
 	if since == Unchanged {
 		return false
 	}
-	if since == ItsFile && slices.ContainsFunc(t.fixers[r.Finding.Key], func(fixer Commit) bool {
-		return !r.on(fixer) && t.c.reaches(fixer.ID, r.holder)
-	}) {
-		return true
+	for _, fixer := range slices.Backward(t.fixers[r.Finding.Key]) { // the nearest is the quickest to reach it
+		if since == ItsFile && !r.on(fixer) && t.c.reaches(fixer.ID, r.holder) {
+			return true
+		}
 	}
 	return t.fixedByID(r, since) != nil
 }

@@ -39,7 +39,8 @@ func run(only, keep string) error {
 	}{
 		{"files", files}, {"notes", manyNotes}, {"history", history}, {"signatures", signatures},
 		{"sharing", sharing}, {"hooks", hooks}, {"commands", commands}, {"long runs", longRuns}, {"landing", landing},
-		{"first page", firstPage}, {"long branches", longBranches}, {"many commits", manyCommits}, {"many refs", manyRefs},
+		{"first page", firstPage}, {"long branches", longBranches}, {"busy branch", busyBranch},
+		{"many commits", manyCommits}, {"many refs", manyRefs},
 	} {
 		if strings.Contains(suite.name, only) && l.err == nil {
 			fmt.Printf("\n### %s\n\n| Work | Time | Baseline | Its time | Ratio |\n|---|--:|---|--:|--:|\n", suite.name)

@@ -47,6 +47,17 @@ func longBranches(l *lab) {
 	}
 }
 
+// busyBranch takes landings with merges and findings for work that has yet to land.
+func busyBranch(l *lab) {
+	const few, many = 100, 1_000
+	log := func(commits int) work {
+		dir := l.repository(fixture.Spec{Commits: commits, Files: 200, Mixed: true})
+		l.shell(dir, "git branch start $(git rev-list --max-parents=0 main)")
+		return work{dir: dir, command: "git twoengines log --into start start..main"}
+	}
+	l.compare(fmt.Sprintf("`log`, %d unlanded commits with merges and findings", many), log(many), fmt.Sprintf("the same with %d", few), log(few))
+}
+
 // agentEvent prints a script that sends the hook the event in $1, for a shell command.
 const agentEvent = `cat <<'END'
 printf '{"hook_event_name":"%s","session_id":"s","cwd":"%s","tool_name":"Bash","tool_input":{"command":"git am"}}' "$1" "$PWD" |
