@@ -19,6 +19,8 @@ type part struct {
 	mustEnd bool
 	// excused marks the tests before a '||'.
 	excused bool
+	// retried marks tests that a loop runs until they pass, so that only the last try counts.
+	retried bool
 }
 
 // insertion is shell text to put into the command at an offset.
@@ -33,8 +35,10 @@ type partFinder struct {
 	command string
 	// waits and stops say what the command does with its background jobs.
 	waits, stops bool
-	parts        []part
-	insertions   []insertion
+	// functions holds the bodies of those that were declared and not yet called.
+	functions  map[string]*syntax.Stmt
+	parts      []part
+	insertions []insertion
 }
 
 // findParts finds none in a command that it cannot parse; bash then reports the mistake.
@@ -44,7 +48,7 @@ func findParts(command string, ofTests bool) ([]part, []insertion) {
 	if err != nil {
 		return nil, nil
 	}
-	f := &partFinder{command: command, waits: runsAny(file, "wait")}
+	f := &partFinder{command: command, waits: runsAny(file, "wait"), functions: map[string]*syntax.Stmt{}}
 	// The text is searched, since the kill may be in the quotes of a trap, or in a script that is given $!.
 	f.stops = strings.Contains(command, "kill") || strings.Contains(command, "$!") && !f.waits
 	f.list(file.Stmts, syntax.Pos{})
@@ -65,7 +69,7 @@ func (f *partFinder) list(statements []*syntax.Stmt, loopEnd syntax.Pos) {
 		last := i == len(statements)-1
 		switch {
 		case statement.Background:
-			f.background(statement)
+			f.background(statement, statements[i+1:])
 		case last && loopEnd.IsValid():
 			f.foreground(statement, loopEnd)
 		case !last && !usesStatus(statements[i+1]):
@@ -76,10 +80,14 @@ func (f *partFinder) list(statements []*syntax.Stmt, loopEnd syntax.Pos) {
 	}
 }
 
-// inside looks for lists in a statement. It leaves out conditions, functions, the loops that
+// inside looks for lists in a statement. It leaves out conditions, the loops that
 // try until something works, and both sides of '||': there a failure may be meant.
 func (f *partFinder) inside(statement *syntax.Stmt) {
 	switch command := statement.Cmd.(type) {
+	case *syntax.FuncDecl:
+		f.functions[command.Name.Value] = command.Body
+	case *syntax.CallExpr:
+		f.insideFunction(command)
 	case *syntax.Block:
 		f.list(command.Stmts, syntax.Pos{})
 	case *syntax.Subshell:
@@ -98,7 +106,9 @@ func (f *partFinder) inside(statement *syntax.Stmt) {
 			f.list(item.Stmts, syntax.Pos{})
 		}
 	case *syntax.ForClause:
-		if !runsAny(command, "break") {
+		if runsAny(command, "break") {
+			f.retriedTests(command.Do)
+		} else {
 			f.list(command.Do, command.DonePos)
 		}
 	case *syntax.WhileClause:
@@ -108,9 +118,32 @@ func (f *partFinder) inside(statement *syntax.Stmt) {
 	}
 }
 
+func (f *partFinder) insideFunction(call *syntax.CallExpr) {
+	if len(call.Args) == 0 {
+		return
+	}
+	name := call.Args[0].Lit()
+	if body := f.functions[name]; body != nil {
+		delete(f.functions, name)
+		f.inside(body)
+	}
+}
+
+// retriedTests notes each try of "npm test && break".
+func (f *partFinder) retriedTests(body []*syntax.Stmt) {
+	for i, statement := range body[:max(len(body)-1, 0)] {
+		and, ok := statement.Cmd.(*syntax.BinaryCmd)
+		if ok && and.Op == syntax.AndStmt && runsAny(and.Y, "break") && isNamed(and.X, testWords) && !isHousekeeping(and.X) {
+			id := f.add(part{text: f.text(and.X), retried: true})
+			f.insert(and.Y.Pos(), "%s %d 0 && ", noteFunction, id)
+			f.insert(body[i+1].Pos(), "%s %d $? && :; ", noteFunction, id)
+		}
+	}
+}
+
 // foreground notes a statement's status just before what follows it, which is after any here-document.
 func (f *partFinder) foreground(statement *syntax.Stmt, next syntax.Pos) {
-	if statement.Negated || isHousekeeping(statement) {
+	if isHousekeeping(statement) && !isAssertion(statement) {
 		f.inside(statement)
 		return
 	}
@@ -125,9 +158,9 @@ func (f *partFinder) foreground(statement *syntax.Stmt, next syntax.Pos) {
 
 // background puts a job in a subshell that notes its status. A server is left alone: the
 // command may kill it by its process ID, and how it ends says nothing about the tests.
-func (f *partFinder) background(statement *syntax.Stmt) {
+func (f *partFinder) background(statement *syntax.Stmt, rest []*syntax.Stmt) {
 	tests, server := isNamed(statement, testWords), isNamed(statement, serverWords)
-	mayBeStopped := f.stops && (server || !tests || !f.waits)
+	mayBeStopped := f.stops && (server || !tests && !isAwaited(rest) || !f.waits)
 	if isHousekeeping(statement) || mayBeStopped || server && !f.waits {
 		return
 	}
@@ -184,7 +217,7 @@ func (f *partFinder) text(statement *syntax.Stmt) string {
 // of a filter does not count: grep fails when it finds no "FAILED".
 func statusesOf(statement *syntax.Stmt) string {
 	stages := operands(statement, syntax.Pipe, syntax.PipeAll)
-	if len(stages) == 1 {
+	if len(stages) == 1 || isAssertion(statement) {
 		return "$?"
 	}
 	var statuses []string

@@ -2,6 +2,7 @@ package job
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -76,6 +77,36 @@ func mayTest(words []string) bool {
 	return !listed(housekeepers, words[0])
 }
 
+// isAssertion reports whether a statement is worth nothing unless it succeeds:
+// it only asks a question, or it changes to the folder that the rest needs.
+func isAssertion(statement *syntax.Stmt) bool {
+	if statement.Negated {
+		return true
+	}
+	switch command := statement.Cmd.(type) {
+	case *syntax.TestClause:
+		return true
+	case *syntax.BinaryCmd:
+		return command.Op != syntax.OrStmt && isAssertion(command.Y)
+	case *syntax.CallExpr:
+		return len(command.Args) > 0 && asserts(wordsOf(command))
+	}
+	return false
+}
+
+func asserts(words []string) bool {
+	has := func(is func(word string) bool) bool { return slices.ContainsFunc(words[1:], is) }
+	switch words[0] {
+	case "grep", "egrep":
+		return has(quietOption.MatchString)
+	case "git":
+		return slices.Contains(words, "diff") && has(func(word string) bool { return listed("--check --exit-code --quiet", word) })
+	}
+	return listed("[ test cd pushd", words[0])
+}
+
+var quietOption = regexp.MustCompile(`^(-[a-zA-Z]*q[a-zA-Z]*|--quiet)$`)
+
 func isGuard(statement *syntax.Stmt) bool {
 	_, isTest := statement.Cmd.(*syntax.TestClause)
 	return isTest || statement.Negated || isHousekeeping(statement) && runsAny(statement, guards)
@@ -122,6 +153,22 @@ func expands(statement *syntax.Stmt, parameter string) (found bool) {
 		return true
 	})
 	return found
+}
+
+// isAwaited reports whether the statements after a background job keep its
+// process ID in a variable, and wait for that before they kill anything.
+func isAwaited(rest []*syntax.Stmt) bool {
+	if len(rest) == 0 || !expands(rest[0], "!") {
+		return false
+	}
+	keep, ok := rest[0].Cmd.(*syntax.CallExpr)
+	if !ok || len(keep.Assigns) != 1 {
+		return false
+	}
+	at := slices.IndexFunc(rest, func(statement *syntax.Stmt) bool {
+		return runsAny(statement, "kill pkill") || runsAny(statement, "wait") && expands(statement, keep.Assigns[0].Name.Value)
+	})
+	return at >= 0 && !runsAny(rest[at], "kill pkill")
 }
 
 func onlyPrints(statement *syntax.Stmt) bool {

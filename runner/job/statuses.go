@@ -72,7 +72,7 @@ func (w statusWatch) refusal() (string, error) {
 }
 
 func judgeParts(parts []part, notes string) string {
-	running := make([]int, len(parts))
+	running, lastTry := make([]int, len(parts)), make([]string, len(parts))
 	for line := range strings.Lines(notes) {
 		number, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 		id, err := strconv.Atoi(number)
@@ -80,6 +80,8 @@ func judgeParts(parts []part, notes string) string {
 		case err != nil || id < 0 || id >= len(parts):
 		case rest == started:
 			running[id]++
+		case parts[id].retried:
+			lastTry[id] = rest
 		case running[id] > 0 || !parts[id].guarded:
 			running[id]--
 			for status := range strings.FieldsSeq(rest) {
@@ -90,6 +92,9 @@ func judgeParts(parts []part, notes string) string {
 		}
 	}
 	for id, p := range parts {
+		if lastTry[id] != "" && lastTry[id] != "0" {
+			return p.failure(lastTry[id])
+		}
 		if p.mustEnd && running[id] > 0 {
 			return fmt.Sprintf(`"%s" was still running when the command ended: `+
 				"add '; wait' if it runs tests, or kill it if it is a server", p.text)
