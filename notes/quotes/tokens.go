@@ -1,14 +1,19 @@
 package quotes
 
 import (
+	"cmp"
 	"iter"
+	"slices"
 	"strings"
 )
 
-// Text is cut into tokens twice: into values, which may hold punctuation as a
-// password does, and into names, which is how a part of a value gets quoted.
+// Text is cut into tokens in three ways: into values, which may hold punctuation as a
+// password does; into names, which is how a part of a value gets quoted; and into
+// pairs of values, since each word of a pass phrase may be short or common.
 
-func inValue(b byte) bool { return b > ' ' && strings.IndexByte("\"'`()[]{}<>=,;:\\", b) < 0 }
+const betweenValues = " \"'`()[]{}<>=,;:\\"
+
+func inValue(b byte) bool { return b > ' ' && strings.IndexByte(betweenValues, b) < 0 }
 
 func inName(b byte) bool {
 	return b >= 0x80 || b == '_' || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
@@ -16,32 +21,50 @@ func inName(b byte) bool {
 
 func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
 
-// runs yields where each run of such bytes starts and ends, less the signs of a
-// diff and the punctuation of a sentence around it. Short runs are in any text by chance.
-func runs(text string, in func(byte) bool) iter.Seq2[int, int] {
-	const shortest, shortestWithDigit = 6, 4
-	return func(yield func(start, end int) bool) {
+// span is where a token starts and ends in its text.
+type span struct{ start, end int }
+
+// runs yields each run of such bytes.
+func runs(text string, in func(byte) bool) iter.Seq[span] {
+	return func(yield func(span) bool) {
 		for next := 0; next < len(text); next++ {
 			start := next
 			for next < len(text) && in(text[next]) {
 				next++
 			}
-			run := strings.TrimLeft(text[start:next], "+-*")
-			start = next - len(run)
-			run = strings.TrimRight(run, ".!?*")
-			long := len(run) >= shortest || len(run) >= shortestWithDigit && hasDigit(run)
-			if long && !yield(start, start+len(run)) {
+			if start < next && !yield(span{start, next}) {
 				return
 			}
 		}
 	}
 }
 
-func tokens(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, in := range []func(byte) bool{inValue, inName} {
-			for start, end := range runs(text, in) {
-				if !yield(text[start:end]) {
+// pairs yields each two values that have one character between them on a line.
+func pairs(text string) iter.Seq[span] {
+	return func(yield func(span) bool) {
+		var before span
+		for value := range runs(text, inValue) {
+			joined := before.end > 0 && before.end+1 == value.start && text[before.end] >= ' '
+			if joined && !yield(span{before.start, value.end}) {
+				return
+			}
+			before = value
+		}
+	}
+}
+
+// tokens yields each token, less the signs of a diff and the punctuation of
+// a sentence around it. It leaves out short ones, which are in any text by chance.
+func tokens(text string) iter.Seq2[string, span] {
+	const shortest, shortestWithDigit = 6, 4
+	return func(yield func(string, span) bool) {
+		for _, spans := range []iter.Seq[span]{runs(text, inValue), runs(text, inName), pairs(text)} {
+			for at := range spans {
+				token := strings.TrimLeft(text[at.start:at.end], "+-* ")
+				start := at.end - len(token)
+				token = strings.TrimRight(token, ".!?* ")
+				long := len(token) >= shortest || len(token) >= shortestWithDigit && hasDigit(token)
+				if long && !yield(token, span{start, start + len(token)}) {
 					return
 				}
 			}
@@ -49,12 +72,16 @@ func tokens(text string) iter.Seq[string] {
 	}
 }
 
-func mapRuns(text string, in func(byte) bool, replace func(string) string) string {
+// replace puts one mark in place of each stretch of spans that overlap.
+func replace(text string, spans []span) string {
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
 	done := 0
-	for start, end := range runs(text, in) {
-		out.WriteString(text[done:start] + replace(text[start:end]))
-		done = end
+	for _, at := range spans {
+		if at.start >= done {
+			out.WriteString(text[done:at.start] + mark)
+		}
+		done = max(done, at.end)
 	}
 	return out.String() + text[done:]
 }
@@ -73,12 +100,13 @@ func newFinder(wanted map[string]bool) *finder {
 func (f *finder) Write(chunk []byte) (int, error) {
 	const longest = 16 << 10
 	text := f.unfinished + string(chunk)
-	end := len(text)
-	for end > 0 && len(text)-end < longest && inValue(text[end-1]) {
-		end--
+	// The end of an unfinished line is read again with the next chunk.
+	lineStart := strings.LastIndexByte(text, '\n') + 1
+	f.unfinished = text[max(lineStart, len(text)-longest):]
+	if len(text)-lineStart <= longest {
+		text = text[:lineStart]
 	}
-	f.unfinished = text[end:]
-	for token := range tokens(text[:end]) {
+	for token := range tokens(text) {
 		if f.wanted[token] {
 			f.found[strings.Clone(token)] = true
 		}

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"os"
 	"slices"
+	"strings"
 
 	"example.com/git-twoengines/notes/quotes"
 	"example.com/git-twoengines/notes/state"
@@ -43,37 +44,43 @@ func (w *Recorder) After(commits ...string) *Recorder {
 type masker struct {
 	recorder *Recorder
 	secrets  mask.Secrets
-	dropped  *quotes.Dropped // nil until needed
+	dropped  map[string]*quotes.Dropped // by the sources of the words; nil until needed
 	earlier  []string
 	failed   bool // quotes could not be looked for, so the words must stay with the earlier commits
 }
 
 // seal is record.Seal with masking.
 func (m *masker) seal(ctx context.Context, r record.Record) (record.Record, error) {
-	// Commands quote no earlier round. Words that name their source wait for it, and so can stay whole.
-	if r.Run != nil || len(r.WordsFrom) > 0 || r.Words() == "" {
+	// Commands quote no earlier round, and a restated finding was masked when it was raised.
+	if r.Run != nil || r.Finding != nil && len(r.WordsFrom) > 0 || r.Words() == "" {
 		return record.SealMasked(r, m.secrets.Mask)
 	}
-	mask := m.prepare(ctx, r.Words())
+	mask := m.prepare(ctx, r.Words(), r.WordsFrom...)
 	if m.failed {
-		r.WordsFrom = m.earlier
+		r.WordsFrom = slices.Concat(r.WordsFrom, m.earlier)
 	}
 	return record.SealMasked(r, mask)
 }
 
-// prepare returns the function that masks text, or any line of it.
-func (m *masker) prepare(ctx context.Context, text string) func(string) string {
+// prepare returns the function that masks text, or any line of it. What it quotes
+// of the sources can stay, since it waits until the remote has them.
+func (m *masker) prepare(ctx context.Context, text string, sources ...string) func(string) string {
 	ctx = context.WithoutCancel(ctx) // finished work is stored in any case
 	g := m.recorder.gate
 	if m.dropped == nil {
 		m.earlier = slices.Concat(m.recorder.earlier, reviewedBefore(ctx, g))
-		m.dropped = quotes.New(g.repo, quotes.Rewrite{Commit: g.Commit(), Earlier: m.earlier, Landed: g.question.Tip})
+		m.dropped = map[string]*quotes.Dropped{}
 	}
-	if _, err := m.dropped.Search(ctx, text); err != nil && !m.failed {
+	key := strings.Join(sources, " ")
+	if m.dropped[key] == nil {
+		m.dropped[key] = quotes.New(g.repo, quotes.Rewrite{Commit: g.Commit(), Earlier: m.earlier, Sources: sources, Landed: g.question.Tip})
+	}
+	dropped := m.dropped[key]
+	if _, err := dropped.Search(ctx, text); err != nil && !m.failed {
 		m.failed = true
 		m.recorder.warn("this text stays in your clone, because it may quote earlier commits: ", err)
 	}
-	return func(part string) string { return m.dropped.Mask(m.secrets.Mask(part)) }
+	return func(part string) string { return dropped.Mask(m.secrets.Mask(part)) }
 }
 
 // reviewedBefore lists the reviewed commits that an amend or rebase of the branch left behind.
