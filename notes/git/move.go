@@ -66,15 +66,24 @@ func (r *Repo) isRebasing(ref string) bool {
 	return slices.ContainsFunc(gitDirs, func(gitDir string) bool { return rebasedRef(gitDir) == ref })
 }
 
-// refuseUnfinished also looks for ignored files that commit tracks, which git would overwrite.
+// IgnoredInTheWayError names an ignored file that git would overwrite without asking.
+type IgnoredInTheWayError struct{ Path string }
+
+func (e IgnoredInTheWayError) Error() string { return "it would overwrite the ignored " + e.Path }
+
 func (s site) refuseUnfinished(ctx context.Context, old, commit string) error {
-	status, err := s.ask(ctx, "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none")
-	if err != nil {
+	if err := s.refuseIgnored(ctx, old, commit); err != nil {
 		return err
 	}
-	if status != "" {
-		return fmt.Errorf("%s has uncommitted changes", s.dir)
+	status, err := s.ask(ctx, "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none")
+	if err != nil || status == "" {
+		return err
 	}
+	return fmt.Errorf("%s has uncommitted changes", s.dir)
+}
+
+// refuseIgnored looks for ignored files that commit tracks.
+func (s site) refuseIgnored(ctx context.Context, old, commit string) error {
 	added, err := s.ask(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=A", old, commit)
 	if err != nil || added == "" {
 		return err
@@ -89,7 +98,7 @@ func (s site) refuseUnfinished(ctx context.Context, old, commit string) error {
 		inTheWay := !errors.Is(statErr, fs.ErrNotExist)
 		for above := name; inTheWay && above != "."; above = path.Dir(above) {
 			if isIgnored[above] {
-				return fmt.Errorf("it would overwrite the ignored %s", filepath.Join(s.dir, above))
+				return IgnoredInTheWayError{filepath.Join(s.dir, above)}
 			}
 		}
 	}

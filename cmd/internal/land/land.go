@@ -5,6 +5,7 @@ package land
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -118,6 +119,10 @@ func Land(ctx context.Context, ui *console.Console, req Request) (Result, error)
 		return Result{}, err
 	}
 	defer leave()
+	if t.Route.Remote != "" {
+		// The newest policy and signers decide what a branch lacks. A failure shows when the queue fetches again.
+		_ = g.Repo().FetchBranch(ctx, t.Route.Remote, t.Route.Target)
+	}
 	if err := gate.AskRemotes(ctx, g); err != nil {
 		return Result{}, err
 	}
@@ -148,10 +153,15 @@ func (b *Branch) Follow(ctx context.Context, repo *git.Repo, target string) {
 	}
 	err := repo.MoveBranch(context.WithoutCancel(ctx), b.Name, b.LandedAs, b.Commit, reflogReason)
 	b.Moved = err == nil
-	if err != nil {
-		b.Notices = append(b.Notices, fmt.Sprintf("%s stays where it is, because %v; to catch up there: git rebase --autostash %s",
-			b.Name, err, record.Short(b.LandedAs)))
+	if b.Moved {
+		return
 	}
+	next := "to catch up there"
+	if errors.As(err, &git.IgnoredInTheWayError{}) {
+		next = "move that aside, and then catch up there"
+	}
+	b.Notices = append(b.Notices, fmt.Sprintf("%s stays where it is, because %v; %s: git rebase --autostash %s",
+		b.Name, err, next, record.Short(b.LandedAs)))
 }
 
 const reflogReason = "twoengines land"

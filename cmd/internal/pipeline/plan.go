@@ -49,18 +49,26 @@ func planSteps(ctx context.Context, g *gate.Gate, c *verdict.Case, d verdict.Dec
 	if opts.SkipReview || !d.WantsReview() {
 		return work, testErr
 	}
+	if isFutile(g, opts, g.Recorder().Unlisted()) {
+		return work, testErr
+	}
 	c, err := reviewing.WithdrawAccept(ctx, g, opts.Review)
 	if err != nil {
 		return work, err
 	}
 	work.review, err = reviewing.Prepare(ctx, g, c, opts.Review, c.Coverage().NearestAccepted())
-	// An agent's hook asks for the findings, which count whoever signs them.
-	if err == nil && opts.Review.HookOf == "" {
-		futile := work.review.Futile(g)
-		if futile != nil {
-			g.Console().Notef("review: not started, because its ACCEPT would not count: %v", futile)
-			work.review = nil
-		}
+	if err == nil && isFutile(g, opts, work.review.NotCovering()) {
+		work.review = nil
 	}
 	return work, errors.Join(testErr, err)
+}
+
+// isFutile says that no review starts, if there is a reason why its ACCEPT could not count.
+// An agent's hook asks for the findings, which count in any case.
+func isFutile(g *gate.Gate, opts Options, reason error) bool {
+	if reason == nil || opts.Review.HookOf != "" {
+		return false
+	}
+	g.Console().Notef("review: not started, because its ACCEPT would not count: %v", reason)
+	return true
 }
