@@ -113,3 +113,6 @@ func markFor(secret string) string {
 	}
 	return fmt.Sprintf("%s %.2x]", markStart, sha256.Sum256([]byte(secret)))
 }
+
+// HasMark reports whether Mask has taken something out of text.
+func HasMark(text string) bool { return strings.Contains(text, markStart) }

@@ -59,7 +59,7 @@ func ReadStatus(ctx context.Context, g *gate.Gate) (Status, error) {
 		return Status{}, err
 	}
 	if kept != "" {
-		d.Notices = append(d.Notices, "fix has commits for this branch; to take them: git merge "+kept)
+		d.Notices = append(d.Notices, "fix has commits for this branch; to take them: git merge --no-overwrite-ignore "+kept)
 	}
 	s := Status{Branch: g.Repo().Head.Branch, Decision: d, Queue: land.Queue(g.Repo().CommonDir)}
 	if !d.Landed {

@@ -72,6 +72,8 @@ type Result struct {
 	// KeptAt is the ref that holds the commits if the branch could not take them, and Why says why not.
 	KeptAt string `json:"kept_at,omitempty"`
 	Why    string `json:"why,omitempty"`
+	// Rebased means that the work went on from the rebased form, which a landing refused.
+	Rebased bool `json:"rebased,omitempty"`
 
 	Took  time.Duration  `json:"took_ns"`
 	Costs []record.Usage `json:"costs"`

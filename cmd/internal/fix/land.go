@@ -6,11 +6,17 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/gate"
 	"example.com/git-twoengines/cmd/internal/land"
+	"example.com/git-twoengines/notes/quotes"
+	"example.com/git-twoengines/verdict/hint"
+	"example.com/git-twoengines/verdict/mask"
 	"example.com/git-twoengines/verdict/record"
 )
 
 // land joins the queue with the accepted commit.
 func (l *loop) land(ctx context.Context) error {
+	if err := l.refuseSecret(ctx); err != nil {
+		return err
+	}
 	name := l.Decision.Commit
 	if l.KeptAt == "" && l.Result.Branch != "" {
 		// Commits that were added meanwhile were not asked to land.
@@ -30,6 +36,26 @@ func (l *loop) land(ctx context.Context) error {
 		return err
 	}
 	return l.mendRebased(ctx, branch)
+}
+
+// refuseSecret keeps back work from which the builder took a secret: the commits before its own still hold it.
+func (l *loop) refuseSecret(ctx context.Context) error {
+	for _, f := range l.Findings {
+		if f.Status != record.FindingFixed || len(l.Commits) == 0 {
+			continue
+		}
+		text := f.Title + "\n" + f.Scenario
+		inHistory, err := quotes.SecretInHistory(ctx, l.start.Repo(), text, l.Decision.Base, l.Decision.Commit)
+		if err != nil {
+			return err
+		}
+		if inHistory || mask.HasMark(text) {
+			return hint.Errorf("not landed: finding %s quotes what looks like a secret, which the earlier commits would publish", f.Key).
+				Next("To leave it out, make them one commit: git reset --soft %s && git commit; "+
+					"after that, or if it is no secret: git twoengines land", record.Short(l.Decision.Base))
+		}
+	}
+	return nil
 }
 
 // mayMend reports whether the branch failed only on top of what has landed, and the loop has something left to spend on that.
@@ -72,7 +98,7 @@ func (l *loop) mendRebased(ctx context.Context, b land.Branch) error {
 
 // followedBy is the account of two loops on one branch.
 func (r Result) followedBy(next Result) Result {
-	next.Branch, next.Rounds = r.Branch, r.Rounds+next.Rounds
+	next.Branch, next.Rounds, next.Rebased = r.Branch, r.Rounds+next.Rounds, true
 	next.Findings, next.Discarded = append(r.Findings, next.Findings...), append(r.Discarded, next.Discarded...)
 	next.Costs = record.SumByEngine(r.Costs, next.Costs...)
 	if len(next.Commits) == 0 {

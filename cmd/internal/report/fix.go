@@ -41,12 +41,16 @@ func stopped(p console.Printer, r fix.Result) string {
 	if r.Stopped == fix.Accepted {
 		return p.Good("Accepted") + " " + after
 	}
+	again := "git twoengines fix"
+	if r.Rebased {
+		again += " --land"
+	}
 	why := map[fix.Stop]string{
-		fix.RoundsUsed:  "the rounds are used up; git twoengines fix goes on from here",
+		fix.RoundsUsed:  "the rounds are used up; " + again + " goes on from here",
 		fix.NoChange:    "the builder changed nothing",
 		fix.NoProgress:  "the last round mended nothing",
-		fix.Upheld:      "the reviewer upheld a finding, so a person must decide: waive it, or have the code changed with git twoengines fix",
-		fix.BudgetSpent: "the budget is spent; git twoengines fix goes on from here",
+		fix.Upheld:      "the reviewer upheld a finding, so a person must decide: waive it, or have the code changed with " + again,
+		fix.BudgetSpent: "the budget is spent; " + again + " goes on from here",
 		fix.Blocked:     "see above for what is in the way",
 	}
 	return p.Bad("Stopped") + " " + after + ": " + why[r.Stopped]
@@ -70,5 +74,9 @@ func printCommits(p console.Printer, r fix.Result) {
 		return
 	}
 	p.Printf("  %s, kept at %s", made, r.KeptAt)
-	p.Indented("      ", "Your branch did not move: "+r.Why+"\nOnce your own edits are committed or stashed, take them: git merge "+r.KeptAt)
+	take := "git merge --no-overwrite-ignore "
+	if r.Rebased {
+		take = "git rebase "
+	}
+	p.Indented("      ", "Your branch did not move: "+r.Why+"\nOnce your own edits are committed or stashed, take them: "+take+r.KeptAt)
 }
