@@ -51,7 +51,7 @@ func (l *loop) refuseSecret(ctx context.Context) error {
 		}
 		if inHistory || mask.HasMark(text) {
 			return hint.Errorf("not landed: finding %s quotes what looks like a secret, which the earlier commits would publish", f.Key).
-				Next("To leave it out, make them one commit: git reset --soft %s && git commit; "+
+				Next("To leave it out, make the fixed branch one commit: git reset --soft %s && git commit; "+
 					"after that, or if it is no secret: git twoengines land", record.Short(l.Decision.Base))
 		}
 	}
