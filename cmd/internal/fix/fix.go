@@ -10,13 +10,11 @@ import (
 
 	"example.com/git-twoengines/cmd/internal/console"
 	"example.com/git-twoengines/cmd/internal/gate"
-	"example.com/git-twoengines/cmd/internal/land"
 	"example.com/git-twoengines/cmd/internal/pipeline"
 	"example.com/git-twoengines/cmd/internal/reviewing"
 	"example.com/git-twoengines/cmd/internal/settings"
 	"example.com/git-twoengines/notes/checkout"
 	"example.com/git-twoengines/notes/git"
-	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/record"
 )
 
@@ -33,51 +31,6 @@ type Request struct {
 	Review reviewing.Options
 
 	rebased bool // Branch is the rebased form that a landing refused
-}
-
-// Stop says why the loop ended.
-type Stop string
-
-// The reasons to stop.
-const (
-	Accepted    Stop = "accepted"
-	RoundsUsed  Stop = "rounds"
-	NoChange    Stop = "no-change"
-	NoProgress  Stop = "no-progress"
-	Upheld      Stop = "upheld"
-	BudgetSpent Stop = "budget"
-	Blocked     Stop = "blocked" // by something that a change of the code cannot mend
-)
-
-// Finding is a blocking finding that the loop met, and how it stands at the end.
-type Finding struct {
-	record.Finding
-	Status record.FindingStatus `json:"status"`
-}
-
-// Result is the account of a loop.
-type Result struct {
-	Stopped  Stop             `json:"stopped"`
-	Fixer    string           `json:"fixer,omitempty"`
-	Rounds   int              `json:"rounds"`
-	Decision verdict.Decision `json:"decision"` // on the last commit that was kept
-	Findings []Finding        `json:"findings"`
-	Failures []pipeline.Job   `json:"failures"` // the tests and checks that still fail
-	Commits  []string         `json:"commits"`  // the builder's, oldest first
-	// Discarded says why each attempt that was thrown away was.
-	Discarded []string `json:"discarded"`
-
-	Branch string `json:"branch"` // empty if HEAD is detached
-	Moved  bool   `json:"moved"`
-	// KeptAt is the ref that holds the commits if the branch could not take them, and Why says why not.
-	KeptAt string `json:"kept_at,omitempty"`
-	Why    string `json:"why,omitempty"`
-	// Rebased means that the work went on from the rebased form, which a landing refused.
-	Rebased bool `json:"rebased,omitempty"`
-
-	Took  time.Duration  `json:"took_ns"`
-	Costs []record.Usage `json:"costs"`
-	Land  *land.Result   `json:"land,omitempty"`
 }
 
 // loop is one call of Fix.

@@ -95,16 +95,3 @@ func (l *loop) mendRebased(ctx context.Context, b land.Branch) error {
 	l.Moved, l.KeptAt, l.Why = landed.Moved, "", ""
 	return l.start.Repo().SetTrackingRef(ctx, keptRef(req.Branch), "")
 }
-
-// followedBy is the account of two loops on one branch.
-func (r Result) followedBy(next Result) Result {
-	next.Branch, next.Rounds, next.Rebased = r.Branch, r.Rounds+next.Rounds, true
-	next.Findings, next.Discarded = append(r.Findings, next.Findings...), append(r.Discarded, next.Discarded...)
-	next.Costs = record.SumByEngine(r.Costs, next.Costs...)
-	if len(next.Commits) == 0 {
-		next.Commits, next.Moved, next.KeptAt, next.Why = r.Commits, r.Moved, r.KeptAt, r.Why
-		return next
-	}
-	next.Commits, next.Why = append(r.Commits, next.Commits...), "the last commits are on top of its rebased form"
-	return next
-}

@@ -11,7 +11,6 @@ import (
 	"example.com/git-twoengines/cmd/internal/reviewing"
 	"example.com/git-twoengines/verdict"
 	"example.com/git-twoengines/verdict/hint"
-	"example.com/git-twoengines/verdict/record"
 )
 
 func (l *loop) run(ctx context.Context) error {
@@ -89,16 +88,7 @@ func (l *loop) reasonToStop() Stop {
 	return ""
 }
 
-func (l *loop) spent() (dollars float64) {
-	for _, usage := range l.Costs {
-		dollars += usage.CostUSD
-	}
-	return dollars
-}
-
 func (l *loop) budgetSpent() bool { return l.budget > 0 && l.spent() >= l.budget }
-
-func (l *loop) pay(spent ...record.Usage) { l.Costs = record.SumByEngine(l.Costs, spent...) }
 
 // gateRun is run on one commit of the loop, but for the steps that opts skips.
 func (l *loop) gateRun(ctx context.Context, commit string, opts pipeline.Options) (pipeline.Result, error) {
@@ -134,25 +124,6 @@ func (l *loop) adopt(run pipeline.Result) {
 	for _, standing := range slices.Concat(run.Decision.Findings, run.Decision.Withdrawn) {
 		l.noteFinding(standing.Finding, standing.Status())
 	}
-}
-
-// noteReview enters a review's cost, and the findings that it found fixed, in the account.
-func (l *loop) noteReview(review reviewing.Result) {
-	l.pay(review.Details.Usage...)
-	for _, outcome := range review.Findings {
-		if outcome.Status == verdict.Fixed {
-			l.noteFinding(outcome.Finding, record.FindingFixed)
-		}
-	}
-}
-
-func (l *loop) noteFinding(finding record.Finding, status record.FindingStatus) {
-	at := slices.IndexFunc(l.Findings, func(f Finding) bool { return f.Key == finding.Key })
-	if at < 0 {
-		l.Findings = append(l.Findings, Finding{finding, status})
-		return
-	}
-	l.Findings[at] = Finding{finding, status}
 }
 
 // judgeAttempt tests the builder's attempt, and unless that throws it away has it
