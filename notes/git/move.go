@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"example.com/git-twoengines/runner/disk"
 	"example.com/git-twoengines/runner/proc"
 )
 
@@ -94,8 +94,7 @@ func (s site) refuseIgnored(ctx context.Context, old, commit string) error {
 		isIgnored[strings.TrimSuffix(name, "/")] = true
 	}
 	for _, name := range split(added, "\x00") {
-		_, statErr := os.Lstat(filepath.Join(s.dir, name))
-		inTheWay := !errors.Is(statErr, fs.ErrNotExist)
+		inTheWay := !disk.Missing(filepath.Join(s.dir, name))
 		for above := name; inTheWay && above != "."; above = path.Dir(above) {
 			if isIgnored[above] {
 				return IgnoredInTheWayError{filepath.Join(s.dir, above)}

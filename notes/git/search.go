@@ -3,7 +3,6 @@ package git
 import (
 	"context"
 	"io"
-	"strings"
 
 	"example.com/git-twoengines/runner/proc"
 )
@@ -17,21 +16,5 @@ func (r *Repo) WriteChanges(ctx context.Context, commits Selection, to io.Writer
 		},
 		config: []string{"core.quotePath=false"}, stdin: commits.input(), stdout: to, mode: proc.Brief,
 	})
-	return err
-}
-
-// WriteMatches writes a line for each place where a commit's files hold one of the texts.
-func (r *Repo) WriteMatches(ctx context.Context, commit string, texts []string, to io.Writer) error {
-	const noMatch = 1
-	_, err := r.run(ctx, call{
-		args: []string{
-			"grep", "--fixed-strings", "--only-matching", "-h", "-I", "--no-color", "--no-line-number", "--no-column",
-			"--no-recurse-submodules", "-f", "-", commit, "--", ":/",
-		},
-		stdin: strings.NewReader(strings.Join(texts, "\n") + "\n"), stdout: to, mode: proc.Brief,
-	})
-	if proc.Status(err) == noMatch {
-		return nil
-	}
 	return err
 }
