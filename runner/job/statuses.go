@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/git-twoengines/runner/scratch"
+	"example.com/git-twoengines/verdict/display"
 )
 
 const (
@@ -43,7 +44,7 @@ func watchStatuses(command string, ofTests bool) (statusWatch, error) {
 		return statusWatch{}, err
 	}
 	// The function shares the first line, so that bash's messages give the command's own line numbers.
-	quoted := "'" + strings.ReplaceAll(filepath.ToSlash(file), "'", `'\''`) + "'"
+	quoted := display.ShellWord(filepath.ToSlash(file))
 	define := fmt.Sprintf(`%s() { local status=$?; builtin echo "$@" >>%s; return $status; }; `, noteFunction, quoted)
 	return statusWatch{script: define + withInsertions(command, insertions), parts: parts, file: file, remove: remove}, nil
 }

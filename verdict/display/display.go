@@ -67,7 +67,7 @@ func Took(d time.Duration) string {
 	}
 }
 
-// ShellWord quotes text for a command line that we suggest.
+// ShellWord quotes text for a command line.
 func ShellWord(text string) string {
 	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./@+~"
 	if text != "" && text[0] != '~' && strings.Trim(text, safe) == "" {
